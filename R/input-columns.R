@@ -1,0 +1,101 @@
+#' Check that `data` is a data frame with rows
+#'
+#' @param data The user's argument.
+#' @param arg String: its name.
+#' @param call Environment of the function that the user called.
+#' @return A plain, ungrouped tibble.
+#' @noRd
+check_data <- function(data, arg = "data", call = caller_env()) {
+  if (!is.data.frame(data)) {
+    abort_judgr(
+      "data",
+      "{.arg {arg}} must be a data frame, not {.obj_type_friendly {data}}.",
+      call = call
+    )
+  }
+  if (nrow(data) == 0) {
+    abort_judgr("data", "{.arg {arg}} has no rows.", call = call)
+  }
+  tibble::new_tibble(lapply(data, identity), nrow = nrow(data))
+}
+
+#' Find the one column that an argument selects
+#'
+#' @param data Data frame.
+#' @param selection Quosure or string: a bare name, a string, a tidyselect
+#'   expression, or `NULL`.
+#' @param arg String: the argument's name, which is also the default column.
+#' @param if_null String: what `NULL` means ("rows are in trial order"), or
+#'   `NULL` if a column is required.
+#' @param data_arg String: the name of the data frame's argument.
+#' @param call Environment of the function that the user called.
+#' @return The column's name, or `NULL`.
+#' @noRd
+find_column <- function(data, selection, arg, if_null = NULL,
+                        data_arg = "data", call = caller_env()) {
+  name <- selected_name(data, selection, arg, call)
+  if (is.null(name) && !is.null(if_null)) {
+    return(NULL)
+  }
+  if (!rlang::is_string(name)) {
+    abort_judgr("column", "{.arg {arg}} must name one column.", call = call)
+  }
+  found <- names(data)[names(data) == name]
+  if (length(found) == 0 && name == arg) {
+    found <- names(data)[tolower(names(data)) == name]
+  }
+  if (length(found) > 1) {
+    abort_judgr("column", c(
+      "{.arg {arg}} could mean any of the columns {.val {found}}.",
+      i = "Give the column a name of its own, and pass it as {.arg {arg}}."
+    ), call = call)
+  }
+  if (length(found) == 0) {
+    abort_missing_column(data, name, arg, if_null, data_arg, call)
+  }
+  found
+}
+
+selected_name <- function(data, selection, arg, call) {
+  if (!rlang::is_quosure(selection)) {
+    return(selection)
+  }
+  expr <- rlang::quo_get_expr(selection)
+  if (is.null(expr) || is.character(expr)) {
+    return(expr)
+  }
+  if (is.symbol(expr)) {
+    name <- as.character(expr)
+    if (name %in% names(data) || !nzchar(name)) {
+      return(name)
+    }
+    # A variable may hold the name, or NULL.
+    value <- get0(name, rlang::quo_get_env(selection), ifnotfound = name)
+    return(if (is.null(value) || rlang::is_string(value)) value else name)
+  }
+  rlang::try_fetch(
+    names(tidyselect::eval_select(selection, data, allow_rename = FALSE)),
+    error = function(cause) {
+      abort_judgr(
+        "column", "Can't select the column for {.arg {arg}}.",
+        parent = cause, call = call
+      )
+    }
+  )
+}
+
+abort_missing_column <- function(data, name, arg, if_null, data_arg, call) {
+  # A shared stem ("stim", "trial_index") counts for more than mere length.
+  columns <- tolower(names(data))
+  distance <- utils::adist(tolower(name), columns)[1, ] /
+    pmax(nchar(name), nchar(columns))
+  stem <- startsWith(columns, tolower(substr(name, 1, 4)))
+  nearest <- names(data)[which.min(distance - stem)]
+  abort_judgr("column", c(
+    "{.arg {data_arg}} has no column {.val {name}}.",
+    i = "The nearest is {.val {nearest}}; its columns are
+         {.val {names(data)}}.",
+    i = if (data_arg == "data") "Name the right one with {.arg {arg}}.",
+    i = if (!is.null(if_null)) "Use {.code {arg} = NULL} if {if_null}."
+  ), call = call)
+}

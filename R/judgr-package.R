@@ -1,0 +1,20 @@
+#' @keywords internal
+#' @useDynLib judgr, .registration = TRUE, .fixes = "C_"
+#' @importFrom rlang .data %||% caller_env
+"_PACKAGE"
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' @importFrom ggplot2 autoplot
+#' @export
+ggplot2::autoplot

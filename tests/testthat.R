@@ -1,0 +1,4 @@
+library(testthat)
+library(judgr)
+
+test_check("judgr")

@@ -1,0 +1,156 @@
+#' Simulate contaminated ratings
+#'
+#' Draws true impressions, and then ratings that lean on the trials before
+#' them, so that a method can be judged against a known truth.
+#'
+#' The `"noisy"` process is the model of [i3_mixed()]. An impression is the sum
+#' of `mean`, the participant's level, the stimulus's effect and the
+#' participant's own taste for it. A rating adds to that the weighted
+#' impressions and ratings of earlier trials, each measured from the
+#' participant's level, plus any drift and error.
+#'
+#' The `"paper"` process is the artificial one of Mozer, Link and Pashler
+#' (2011). Impressions are drawn from 2, 4, 6 and 8, and a rating is the current
+#' impression plus the previous one minus the previous rating, with no noise.
+#' The first rating is one below its impression.
+#'
+#' @inheritParams i3_design
+#' @param process String: `"noisy"` or `"paper"`. The arguments from `w` to
+#'   `scale` belong to the noisy process.
+#' @param w,g Numeric vectors: the weights of the impressions and of the ratings
+#'   1, 2, ... trials back. Use 0 for no effect.
+#' @param mean Number: the mean impression.
+#' @param sd_stimulus,sd_taste,sd_level,sd_error Numbers: the standard
+#'   deviations of the stimulus effects, tastes, levels and errors.
+#' @param sd_susceptibility Number: the standard deviation of a factor, with
+#'   mean 1, that multiplies each participant's weights.
+#' @param drift Number: the standard deviation of each step of a random walk
+#'   that is added to a participant's ratings.
+#' @param scale Two whole numbers, or `NULL`. If given, ratings are rounded and
+#'   kept between them.
+#' @param design A data frame with the columns `participant`, `trial` and
+#'   `stimulus`, such as one from [i3_design()], to use in place of `stimuli`,
+#'   `passes` and `participants`. If it has a column `truth`, those are the
+#'   impressions.
+#' @return The design as a tibble, with the columns `rating` and `truth` (the
+#'   true impression).
+#' @examples
+#' set.seed(1)
+#' i3_simulate(stimuli = 10, passes = 2, participants = 1, process = "paper")
+#' i3_simulate(w = -0.3, g = 0.4, drift = 0.05, scale = c(1, 10))
+#' @export
+i3_simulate <- function(stimuli = 30, passes = 2, participants = 40,
+                        process = c("noisy", "paper"), w = c(-0.25, -0.15),
+                        g = c(0.35, 0.10), mean = 5.5, sd_stimulus = 1.5,
+                        sd_taste = 1.2, sd_level = 0.7, sd_error = 1,
+                        sd_susceptibility = 0, drift = 0, scale = NULL,
+                        design = NULL) {
+  process <- check_choice(process, c("noisy", "paper"))
+  check_unused(names(match.call()), process, design)
+  design <- check_data(
+    design %||% i3_design(stimuli, passes, participants), "design"
+  )
+  given <- design[["truth"]]
+  design$rating <- 0
+  roles <- rlang::set_names(c("rating", "stimulus", "participant", "trial"))
+  trials <- read_trials(design, rating_columns(design, roles, "design"))
+  if (!is.null(given)) {
+    given <- column_numbers(given, "truth", allow_missing = FALSE)[trials$row]
+  }
+
+  drawn <- if (process == "paper") {
+    simulate_paper(trials, given)
+  } else {
+    simulate_noisy(trials, given, list(
+      w = check_number(w, several = TRUE), g = check_number(g, several = TRUE),
+      mean = check_number(mean), stimulus = check_number(sd_stimulus, 0),
+      taste = check_number(sd_taste, 0), level = check_number(sd_level, 0),
+      error = check_number(sd_error, 0), drift = check_number(drift, 0),
+      susceptibility = check_number(sd_susceptibility, 0),
+      scale = if (!is.null(scale)) check_range(scale, whole = TRUE)
+    ))
+  }
+  design$rating[trials$row] <- drawn$rating
+  design$truth <- drawn$truth[order(trials$row)]
+  design
+}
+
+check_unused <- function(given, process, design, call = caller_env()) {
+  shape <- c("stimuli", "passes", "participants")
+  noisy <- setdiff(given, c("", shape, "process", "design"))
+  if (process == "paper" && length(noisy) > 0) {
+    abort_judgr(
+      "argument", "The paper's process has no use for {.arg {noisy}}.",
+      call = call
+    )
+  }
+  if (!is.null(design) && any(shape %in% given)) {
+    abort_judgr(
+      "argument",
+      "Give {.arg design} or {.arg {intersect(shape, given)}}, not both.",
+      call = call
+    )
+  }
+}
+
+#' Check the two ends of a rating scale
+#' @inheritParams check_number
+#' @noRd
+check_range <- function(x, whole = FALSE, arg = rlang::caller_arg(x),
+                        call = caller_env()) {
+  ends <- check_number(x, whole = whole, several = TRUE, arg = arg, call = call)
+  if (length(ends) != 2 || ends[[1]] >= ends[[2]]) {
+    abort_argument(x, "the lowest and the highest rating", arg, call)
+  }
+  ends
+}
+
+# The recursion leaves each rating one below, then one above, its impression.
+simulate_paper <- function(trials, truth) {
+  n_cells <- length(trials$cells$n)
+  truth <- truth %||% sample(c(2, 4, 6, 8), n_cells, TRUE)[trials$cell]
+  list(truth = truth, rating = truth - (-1)^trials$depth)
+}
+
+simulate_noisy <- function(trials, truth, model, call = caller_env()) {
+  person <- trials$person
+  n_people <- length(trials$participants)
+  draw <- function(n, sd) sd * stats::rnorm(n)
+  if (is.null(truth)) {
+    level <- (model$mean + draw(n_people, model$level))[person]
+    truth <- level +
+      draw(length(trials$stimuli), model$stimulus)[trials$stimulus] +
+      draw(length(trials$cells$n), model$taste)[trials$cell]
+  } else {
+    level <- group_means(truth, person, n_people)[person]
+  }
+  susceptibility <- (1 + draw(n_people, model$susceptibility))[person]
+  walk <- stats::ave(draw(length(person), model$drift), person, FUN = cumsum)
+  rating <- truth + walk + draw(length(person), model$error)
+
+  # Everyone's first trial, then everyone's second, and so on.
+  for (now in split(seq_along(person), trials$depth)) {
+    depth <- trials$depth[[now[[1]]]]
+    pull <- function(x, weights) {
+      lags <- seq_len(min(depth, length(weights)))
+      past <- matrix(x[outer(now, lags, "-")], length(now)) - level[now]
+      drop(past %*% weights[lags])
+    }
+    rating[now] <- to_scale(
+      rating[now] +
+        susceptibility[now] * (pull(truth, model$w) + pull(rating, model$g)),
+      model$scale
+    )
+  }
+  if (!all(is.finite(rating))) {
+    abort_judgr("argument", c(
+      "The simulated ratings grew without limit.",
+      i = "Use smaller weights in {.arg g}, or give {.arg scale}."
+    ), call = call)
+  }
+  list(truth = truth, rating = rating)
+}
+
+to_scale <- function(x, ends) {
+  if (is.null(ends)) x else pmin(pmax(round(x), ends[[1]]), ends[[2]])
+}

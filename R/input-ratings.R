@@ -1,0 +1,130 @@
+# The most lags that any model takes; MAX_LAGS in src/r_series.h.
+max_lags <- 100L
+
+#' Find the columns of a rating study
+#'
+#' @param data Tibble.
+#' @param selections List of quosures or strings, named by role.
+#' @param data_arg String: the name of the data frame's argument.
+#' @param call Environment of the function that the user called.
+#' @return List of column names by role, with `NULL` for a role not in use.
+#' @noRd
+rating_columns <- function(data, selections, data_arg = "data",
+                           call = caller_env()) {
+  if_null <- list(
+    participant = "all the ratings are one person's",
+    trial = "the rows are in the order of presentation",
+    run = "there were no breaks"
+  )
+  columns <- Map(function(selection, role) {
+    # In new data, the fit has already settled which roles are in use.
+    meaning <- if (data_arg == "data") if_null[[role]]
+    if (!is.null(selection)) {
+      find_column(data, selection, role, meaning, data_arg, call)
+    }
+  }, selections, names(selections))
+  used <- unlist(columns)
+  shared <- used[used %in% used[duplicated(used)]]
+  if (length(shared) > 0) {
+    abort_judgr("column", paste(
+      "{.arg {names(shared)}} must name different columns,",
+      "but {.val {unique(shared)}} is used more than once."
+    ), call = call)
+  }
+  columns
+}
+
+#' Check a long data frame of ratings and code it as integers
+#'
+#' @param data Tibble.
+#' @param columns List from `rating_columns()`.
+#' @param call Environment of the function that the user called.
+#' @return List from `new_trials()`.
+#' @noRd
+read_trials <- function(data, columns, call = caller_env()) {
+  who <- if (!is.null(columns$participant)) data[[columns$participant]]
+  people <- if (is.null(who)) {
+    list(labels = 1L, index = rep(1L, nrow(data)))
+  } else {
+    column_labels(who, columns$participant, call = call)
+  }
+  read <- function(role, reader, ...) {
+    name <- columns[[role]]
+    if (!is.null(name)) reader(data[[name]], name, who, ..., call = call)
+  }
+  stimuli <- read("stimulus", column_labels)
+  rating <- read("rating", column_numbers)
+  trial <- read("trial", column_numbers, allow_missing = FALSE)
+  runs <- read("run", column_labels)
+
+  row <- order_trials(people, trial, runs, columns, call)
+  person <- people$index[row]
+  starts <- differs(person)
+  if (!is.null(runs)) starts <- starts | differs(runs$index[row])
+  position <- seq_along(row)
+  new_trials(
+    participants = people$labels, stimuli = stimuli$labels, row = row,
+    person = person, stimulus = stimuli$index[row],
+    depth = position - cummax(position * starts), rating = rating[row]
+  )
+}
+
+# Does each element differ from the one before? The first always does.
+differs <- function(x) {
+  c(TRUE, x[-1] != x[-length(x)])
+}
+
+# The rows in order of participant, then time.
+order_trials <- function(people, trial, runs, columns, call) {
+  person <- people$index
+  if (is.null(trial)) {
+    return(order(person))
+  }
+  row <- order(person, trial)
+  again <- !differs(person[row]) & !differs(trial[row])
+  if (any(again) && !is.null(runs)) {
+    run <- run_sequence(runs, columns$run, call)
+    row <- order(person, run, trial)
+    again <- !differs(person[row]) & !differs(run[row]) & !differs(trial[row])
+  }
+  if (any(again)) {
+    abort_duplicate_trials(row[which(again)[[1]] - 1:0], people, trial, columns,
+      call = call
+    )
+  }
+  row
+}
+
+# When trial numbers restart in each run, the runs' labels must order them.
+run_sequence <- function(runs, column, call) {
+  labels <- runs$labels
+  if (!is.character(labels) && !is.factor(labels)) {
+    return(runs$index)
+  }
+  text <- as.character(labels)
+  numbers <- suppressWarnings(as.double(sub("^[^0-9-]*", "", text)))
+  one_stem <- length(unique(sub("[0-9.-]+$", "", text))) == 1
+  if (one_stem && !anyNA(numbers) && !anyDuplicated(numbers)) {
+    return(abs(numbers)[runs$index])
+  }
+  if (is.character(labels)) {
+    abort_judgr("run_order", c(
+      "Trial numbers restart in each run, and the labels {.val {labels}} in
+       column {.val {column}} do not say which run came first.",
+      i = "Number the runs, make the column a factor with its levels in order,
+           or number each participant's trials straight through."
+    ), call = call)
+  }
+  runs$index
+}
+
+abort_duplicate_trials <- function(rows, people, trial, columns, call) {
+  abort_judgr("duplicate_trial", c(
+    "Each trial number in column {.val {columns$trial}} must occur once per
+     participant.",
+    x = "Participant {.val {label_text(people$labels[people$index[rows[1]]])}}
+         has trial {trial[rows[1]]} in both row {rows[1]} and row {rows[2]}.",
+    i = "If numbers restart in each block, name the block column with
+         {.arg run}. If a trial has several rows, keep the one with the rating."
+  ), call = call)
+}

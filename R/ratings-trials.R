@@ -1,0 +1,174 @@
+#' Ratings in the coded form that both models work on
+#'
+#' Trials are sorted by participant, then time. A cell is one participant's one
+#' stimulus; cells are sorted by participant, then stimulus.
+#'
+#' @param participants,stimuli Vectors of the user's labels.
+#' @param row Integer vector: each trial's row in the user's data.
+#' @param person,stimulus Integer vectors: each trial's place in the labels.
+#' @param depth Integer vector: earlier trials in the same run.
+#' @param rating Double vector, with `NA` where missing.
+#' @return List of the arguments and: `cell` for each trial; `cells`, a list of
+#'   `person`, `stimulus`, `n` and `baseline`; and each participant's `level`.
+#' @noRd
+new_trials <- function(participants, stimuli, row, person, stimulus, depth,
+                       rating) {
+  by_cell <- order(person, stimulus)
+  first <- differs(person[by_cell]) | differs(stimulus[by_cell])
+  cell <- integer(length(row))
+  cell[by_cell] <- cumsum(first)
+  add_baselines(list(
+    participants = participants, stimuli = stimuli, row = row, person = person,
+    stimulus = stimulus, depth = depth, rating = rating, cell = cell,
+    cells = list(
+      person = person[by_cell[first]], stimulus = stimulus[by_cell[first]]
+    )
+  ))
+}
+
+# A cell with no rating stands at its participant's mean, and a participant
+# with none at the mean of everyone.
+add_baselines <- function(trials) {
+  rated <- !is.na(trials$rating)
+  rating <- trials$rating[rated]
+  cells <- trials$cells
+  trials$level <- group_means(
+    rating, trials$person[rated], length(trials$participants)
+  )
+  trials$level[is.na(trials$level)] <- mean(rating)
+  cells$n <- tabulate(trials$cell[rated], length(cells$person))
+  cells$baseline <- group_means(rating, trials$cell[rated], length(cells$n))
+  cells$baseline[cells$n == 0] <- trials$level[cells$person[cells$n == 0]]
+  trials$cells <- cells
+  trials
+}
+
+#' Sums and means of `x` within groups numbered 1 to `n`
+#' @param x Numeric vector.
+#' @param group Integer vector, as long as `x`.
+#' @param n Whole number. An empty group has sum 0 and mean `NaN`.
+#' @noRd
+group_sums <- function(x, group, n) {
+  .Call(C_group_sums, as.double(x), group, as.integer(n))
+}
+
+group_means <- function(x, group, n) {
+  group_sums(x, group, n) / tabulate(group, n)
+}
+
+#' Keep some trials, or put them in another order
+#' @param trials List from `new_trials()`.
+#' @param index Integer or logical vector of trials. What is kept of each run
+#'   must be its beginning.
+#' @param depth Integer vector: the depths of the result.
+#' @noRd
+slice_trials <- function(trials, index, depth = trials$depth[index]) {
+  new_trials(
+    trials$participants, trials$stimuli, trials$row[index],
+    trials$person[index], trials$stimulus[index], depth, trials$rating[index]
+  )
+}
+
+#' Which trials come before each participant's last few?
+#'
+#' @param later Number: below 1, the share of each participant's trials that
+#'   count as later; otherwise how many do.
+#' @inheritParams slice_trials
+#' @return Logical vector.
+#' @noRd
+early_trials <- function(trials, later) {
+  counts <- tabulate(trials$person, length(trials$participants))
+  held <- if (later < 1) floor(counts * later + 0.5) else later
+  sequence(counts) <= (counts - held)[trials$person]
+}
+
+#' The centre and spread that the C cores' units are based on
+#' @inheritParams slice_trials
+#' @noRd
+rating_units <- function(trials) {
+  rating <- trials$rating[!is.na(trials$rating)]
+  centre <- mean(rating)
+  # Dividing by the range first keeps the squares of extreme scales finite.
+  reach <- max(abs(rating - centre))
+  spread <- if (reach > 0) reach * stats::sd((rating - centre) / reach) else 1
+  list(centre = centre, spread = spread)
+}
+
+standardise <- function(x, units) {
+  (x - units$centre) / units$spread
+}
+
+#' Trials as `r_series()` reads them in C
+#' @param units List from `rating_units()`.
+#' @param baseline Double vector: what each cell's missing ratings stand at.
+#' @inheritParams slice_trials
+#' @noRd
+as_series <- function(trials, units, baseline = trials$cells$baseline) {
+  missing <- is.na(trials$rating)
+  rating <- trials$rating
+  rating[missing] <- baseline[trials$cell[missing]]
+  list(
+    cell = trials$cell - 1L, depth = trials$depth, rated = as.integer(!missing),
+    rating = standardise(rating, units), n_cells = length(baseline),
+    baseline = standardise(baseline, units), count = trials$cells$n
+  )
+}
+
+#' Refuse ratings that no model can learn from
+#' @param column String: the name of the rating column.
+#' @param call Environment of the function that the user called.
+#' @inheritParams slice_trials
+#' @noRd
+check_ratings_vary <- function(trials, column, call) {
+  rating <- trials$rating[!is.na(trials$rating)]
+  if (length(rating) == 0) {
+    abort_judgr(
+      "no_ratings", "Every rating in column {.val {column}} is missing.",
+      call = call
+    )
+  }
+  if (length(rating) > 1 && all(rating == rating[[1]])) {
+    abort_judgr("constant", c(
+      "Every rating in column {.val {column}} is {rating[[1]]}.",
+      i = "Constant ratings hold nothing to estimate. Is it the right column?"
+    ), call = call)
+  }
+}
+
+abort_too_few_trials <- function(h, have, need, where = "the data",
+                                 advice = NULL, call) {
+  abort_judgr("too_few_trials", c(
+    "Too few trials for a model with {.code h = {h}}.",
+    x = paste0(
+      "It needs {need} ratings",
+      if (h > 0) " that each follow {h} trial{?s} of the same run",
+      ", and {where} have {have}."
+    ),
+    i = if (h > 1) "Lower {.arg h}, or collect more ratings.",
+    i = advice
+  ), call = call)
+}
+
+# Are all of `index` whole numbers from 1 to `n`?
+within_range <- function(index, n) {
+  is.integer(index) && !anyNA(index) && min(index) >= 1 && max(index) <= n
+}
+
+trials_are_whole <- function(trials, n_rows) {
+  cells <- trials$cells
+  per_trial <- trials[c("row", "person", "stimulus", "depth", "rating", "cell")]
+  all(
+    lengths(per_trial) == n_rows,
+    lengths(cells[c("stimulus", "n", "baseline")]) == length(cells$person),
+    length(trials$level) == length(trials$participants),
+    within_range(trials$row, n_rows),
+    within_range(trials$cell, length(cells$person)),
+    within_range(cells$person, length(trials$participants)),
+    within_range(cells$stimulus, length(trials$stimuli)),
+    identical(cells$person[trials$cell], trials$person),
+    identical(cells$stimulus[trials$cell], trials$stimulus),
+    !is.unsorted(trials$person), is.integer(trials$depth),
+    trials$depth == 0 | trials$depth == c(-1, trials$depth[-n_rows]) + 1,
+    is.double(trials$rating), is.finite(c(cells$baseline, trials$level))
+  )
+}

@@ -1,0 +1,60 @@
+#include "numeric/vector.h"
+
+double vector_dot(size_t n, const double *x, const double *y) {
+  double sum[8] = {0};
+  size_t i = 0;
+  for (; i + 8 <= n; i += 8) {
+    sum[0] += x[i] * y[i];
+    sum[1] += x[i + 1] * y[i + 1];
+    sum[2] += x[i + 2] * y[i + 2];
+    sum[3] += x[i + 3] * y[i + 3];
+    sum[4] += x[i + 4] * y[i + 4];
+    sum[5] += x[i + 5] * y[i + 5];
+    sum[6] += x[i + 6] * y[i + 6];
+    sum[7] += x[i + 7] * y[i + 7];
+  }
+  double total = 0;
+  for (int k = 0; k < 8; k++)
+    total += sum[k];
+  for (; i < n; i++)
+    total += x[i] * y[i];
+  return total;
+}
+
+static inline void add_eight(double a, const double *restrict x,
+                             double *restrict y) {
+  y[0] += a * x[0];
+  y[1] += a * x[1];
+  y[2] += a * x[2];
+  y[3] += a * x[3];
+  y[4] += a * x[4];
+  y[5] += a * x[5];
+  y[6] += a * x[6];
+  y[7] += a * x[7];
+}
+
+void vector_add(size_t n, double a, const double *restrict x,
+                double *restrict y) {
+  size_t i = 0;
+  for (; i + 8 <= n; i += 8)
+    add_eight(a, x + i, y + i);
+  for (; i < n; i++)
+    y[i] += a * x[i];
+}
+
+void vector_filter(size_t n, const double *restrict x,
+                   const double *restrict taps, int n_taps,
+                   filter_direction direction, double *restrict out) {
+  const ptrdiff_t step = direction;
+  size_t t = 0;
+  for (; t + 8 <= n; t += 8) {
+    double sum[8] = {0};
+    for (ptrdiff_t k = 0; k < n_taps; k++)
+      add_eight(taps[k], x + t + step * k, sum);
+    add_eight(1, sum, out + t);
+  }
+  for (; t < n; t++) {
+    for (ptrdiff_t k = 0; k < n_taps; k++)
+      out[t] += taps[k] * (x + t)[step * k];
+  }
+}

@@ -1,0 +1,13 @@
+#ifndef JUDGR_R_SERIES_H
+#define JUDGR_R_SERIES_H
+
+#include "r_bridge.h"
+#include "series.h"
+
+/* The most lags that any model takes; `max_lags` in R/input-ratings.R. */
+enum { MAX_LAGS = 100 };
+
+/* Reads and checks the list that `as_series()` makes in R. */
+rating_series r_series(SEXP list);
+
+#endif

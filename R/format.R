@@ -7,10 +7,20 @@
 #' @param env Environment in which they are interpolated.
 #' @noRd
 say <- function(..., env = parent.frame()) {
-  for (template in c(...)) {
-    text <- cli::format_inline(gsub("\\s+", " ", template), .envir = env)
-    writeLines(strwrap(cli::ansi_strip(text), getOption("width"), exdent = 2))
-  }
+  for (template in c(...)) write_wrapped(sentence(template, env))
+}
+
+write_wrapped <- function(paragraphs) {
+  writeLines(strwrap(paragraphs, getOption("width"), exdent = 2))
+}
+
+#' Fill in a cli template, as one line of plain text
+#' @param template String.
+#' @inheritParams say
+#' @noRd
+sentence <- function(template, env = parent.frame()) {
+  text <- cli::format_inline(gsub("\\s+", " ", template), .envir = env)
+  as.character(cli::ansi_strip(text))
 }
 
 #' Numbers for prose
@@ -27,6 +37,11 @@ format_count <- function(x) {
   format(x, big.mark = ",", scientific = FALSE, trim = TRUE)
 }
 
+# "1 stimulus" or "1,200 stimuli".
+count_of <- function(n, one, several = paste0(one, "s")) {
+  paste(format_count(n), if (n == 1) one else several)
+}
+
 format_percent <- function(x, digits = 1) {
   paste0(format_fixed(x, digits), "%")
 }
@@ -39,4 +54,9 @@ format_p <- function(p) {
   text[p < 0.001] <- "< .001"
   text[p > 0.999] <- "> .999"
   text
+}
+
+# For numbers in the user's own units, which may be of any size.
+format_signif <- function(x, digits = 3) {
+  vapply(unname(x), format, character(1), digits = digits, scientific = 4)
 }

@@ -133,10 +133,10 @@ separated_order <- function(group, passes) {
     } else {
       which(group[left] != previous)
     }
-    pick <- allowed[[sample.int(length(allowed), 1)]]
-    shown[[t]] <- left[[pick]]
-    previous <- group[[left[[pick]]]]
-    left <- left[-pick]
+    chosen <- allowed[[sample.int(length(allowed), 1)]]
+    shown[[t]] <- left[[chosen]]
+    previous <- group[[left[[chosen]]]]
+    left <- left[-chosen]
   }
   shown
 }

@@ -52,8 +52,8 @@ i3_simulate <- function(stimuli = 30, passes = 2, participants = 40,
   )
   given <- design[["truth"]]
   design$rating <- 0
-  roles <- rlang::set_names(c("rating", "stimulus", "participant", "trial"))
-  trials <- read_trials(design, rating_columns(design, roles, "design"))
+  columns <- rating_columns(design, simulated_columns, "design")
+  trials <- read_trials(design, columns)
   if (!is.null(given)) {
     given <- column_numbers(given, "truth", allow_missing = FALSE)[trials$row]
   }
@@ -74,6 +74,11 @@ i3_simulate <- function(stimuli = 30, passes = 2, participants = 40,
   design$truth <- drawn$truth[order(trials$row)]
   design
 }
+
+simulated_columns <- list(
+  rating = "rating", stimulus = "stimulus", participant = "participant",
+  trial = "trial"
+)
 
 check_unused <- function(given, process, design, call = caller_env()) {
   shape <- c("stimuli", "passes", "participants")

@@ -70,3 +70,31 @@ draw_plot <- function(plot) {
   print(plot)
   invisible(plot)
 }
+
+reference_line <- function() {
+  ggplot2::geom_hline(yintercept = 0, colour = judgr_colours[["reference"]])
+}
+
+# Axis breaks for a count.
+whole_breaks <- function(limits) {
+  breaks <- pretty(limits)
+  breaks[abs(breaks - round(breaks)) < 1e-8]
+}
+
+# A factor whose levels, and so whose legend, keep a chosen order.
+in_order <- function(x, levels = unique(x)) {
+  factor(x, levels)
+}
+
+#' Repeat a table once for each of some columns, to draw them as series
+#' @param table Data frame.
+#' @param columns Character vector of its columns, named by legend entry.
+#' @return A tibble with the further columns `series` and `value`.
+#' @noRd
+stack_series <- function(table, columns) {
+  table <- tibble::as_tibble(table)
+  stacked <- table[rep(seq_len(nrow(table)), length(columns)), ]
+  stacked$series <- in_order(rep(names(columns), each = nrow(table)))
+  stacked$value <- unlist(table[columns], use.names = FALSE)
+  stacked
+}

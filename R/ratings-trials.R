@@ -120,18 +120,22 @@ as_series <- function(trials, units, baseline = trials$cells$baseline) {
 #' @inheritParams slice_trials
 #' @noRd
 check_ratings_vary <- function(trials, column, call) {
+  check_any_rating(trials, column, call)
   rating <- trials$rating[!is.na(trials$rating)]
-  if (length(rating) == 0) {
-    abort_judgr(
-      "no_ratings", "Every rating in column {.val {column}} is missing.",
-      call = call
-    )
-  }
   if (length(rating) > 1 && all(rating == rating[[1]])) {
     abort_judgr("constant", c(
       "Every rating in column {.val {column}} is {rating[[1]]}.",
       i = "Constant ratings hold nothing to estimate. Is it the right column?"
     ), call = call)
+  }
+}
+
+check_any_rating <- function(trials, column, call) {
+  if (all(trials$cells$n == 0)) {
+    abort_judgr(
+      "no_ratings", "Every rating in column {.val {column}} is missing.",
+      call = call
+    )
   }
 }
 

@@ -54,7 +54,7 @@ write_init <- function() {
 
 # Reads the R code and the data without compiling anything.
 load_code <- function(path) {
-  env <- roxygen2::load_source(path)
+  env <- suppressMessages(roxygen2::load_source(path))
   for (file in Sys.glob(file.path(path, "data", "*.rda"))) load(file, env)
   env
 }

@@ -1,0 +1,205 @@
+#' Plan the number of passes and participants
+#'
+#' Simulates studies of several sizes and measures how far plain means and
+#' decontaminated impressions lie from the truth. It answers the practical
+#' question of Mozer, Link and Pashler (2011): is decontaminating worth as much
+#' as another round of ratings?
+#'
+#' The effects come from a `pilot` fit, or from the arguments in `...`, which
+#' also override the pilot's. A pilot from [i3_fit()] is refitted with
+#' [i3_mixed()], since that gives variances and unbiased weights. The
+#' simulations take those effects as true and run under your [future::plan()].
+#'
+#' @param pilot A fit from [i3_fit()] or [i3_mixed()], or `NULL`.
+#' @param passes,participants Whole numbers: the sizes to try, in every
+#'   combination.
+#' @param stimuli Whole number of stimuli. By default, as many as a participant
+#'   of the pilot rated, or 30.
+#' @param method String: decontaminate with `"i3_fit"` or `"i3_mixed"`. By
+#'   default, as the pilot did, or with I3.
+#' @param replications Whole number of simulated studies of each size.
+#' @param ... Arguments of [i3_simulate()] that describe the effects, such as
+#'   `w`, `g`, `sd_error` or `process`.
+#' @param h,ridge As in [i3_fit()]. By default `h` is tuned from 0 up to the
+#'   number of lags simulated, and `ridge` over its usual values.
+#' @param x,object The result of `i3_plan()`.
+#' @param type String: plot the `"error"` itself, or its `"reduction"`.
+#' @return A tibble with a row for each number of `participants` and `passes`:
+#'   * `baseline_error`, `error`: the mean squared distance from the truth of
+#'     plain means and of the impressions.
+#'   * `reduction`, `se`: the percentage by which the second is smaller, and its
+#'     standard error over replications.
+#'   * `pooling`, for `"i3_mixed"`: the part of that which needs no lags.
+#'   * `extra_pass`: the reduction from one more pass of plain means instead.
+#'   * `worth_a_pass`: is `reduction` at least `extra_pass`?
+#' @examples
+#' set.seed(1)
+#' plan <- i3_plan(passes = 2:5, participants = c(10, 40), replications = 10)
+#' plan
+#' plot(plan)
+#' @export
+i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
+                    stimuli = NULL, method = NULL, replications = 20, ...,
+                    h = NULL, ridge = NULL) {
+  call <- rlang::current_env()
+  assumed <- plan_effects(pilot, list(...), call)
+  method <- check_choice(
+    method %||% ratings_model(pilot), c("i3_fit", "i3_mixed"), "method"
+  )
+  sizes <- function(x, least, arg) {
+    sort(unique(check_number(x, least,
+      whole = TRUE, several = TRUE, arg = arg, call = call
+    )))
+  }
+  passes <- sizes(passes, if (method == "i3_fit") 2 else 1, "passes")
+  participants <- sizes(participants, 1, "participants")
+  stimuli <- check_number(
+    stimuli %||% assumed$stimuli, 2,
+    whole = TRUE, arg = "stimuli"
+  )
+  replications <- check_number(replications, 2, 1e6, whole = TRUE)
+  settings <- plan_settings(method, h %||% 0:assumed$lags, ridge, call)
+
+  people <- rep(participants, each = replications)
+  runs <- map_jobs(
+    people, plan_run, passes, stimuli, assumed$effects, method, settings
+  )
+  table <- do.call(rbind, Map(summarise_plan, split(runs, people), participants))
+  table <- tibble::add_column(
+    table,
+    passes = rep(passes, length(participants)), .after = 1
+  )
+  if (method == "i3_fit") table$pooling <- NULL
+  new_result(table, "i3_plan", plan_notes(table, runs))
+}
+
+# What to simulate: `effects` for i3_simulate(), their `lags`, and `stimuli`.
+plan_effects <- function(pilot, given, call) {
+  allowed <- setdiff(
+    names(formals(i3_simulate)), c("stimuli", "passes", "participants", "design")
+  )
+  rlang::exec(
+    check_no_dots, !!!given[!rlang::names2(given) %in% allowed],
+    call = call
+  )
+  effects <- list()
+  stimuli <- 30
+  if (!is.null(pilot)) {
+    check_ratings_fit(pilot, call = call)
+    effects <- pilot_effects(pilot, call)
+    stimuli <- ceiling(stats::median(tabulate(pilot$trials$cells$person)))
+  }
+  effects[names(given)] <- given
+  # A tiny run reports a bad argument here, and not from a worker.
+  rlang::exec("i3_simulate", 2, 1, 1, !!!effects)
+  weights <- utils::modifyList(lapply(formals(i3_simulate)[c("w", "g")], eval), effects)
+  paper <- identical(effects$process, "paper")
+  list(
+    effects = effects, stimuli = stimuli,
+    lags = if (paper) 1 else max(lengths(weights[c("w", "g")]))
+  )
+}
+
+pilot_effects <- function(pilot, call) {
+  if (!is_mixed(pilot)) {
+    settings <- plan_settings("i3_mixed", pilot$settings$h, NULL, call)
+    pilot <- new_ratings_fit("i3_mixed", pilot$trials, settings, call)
+  }
+  c(
+    if (pilot$h == 0) list(w = 0, g = 0) else lag_weights(pilot),
+    list(
+      mean = pilot$coefficients[[1]],
+      sd_susceptibility = pilot$susceptibility$sd %||% 0
+    ),
+    rlang::set_names(as.list(pilot$sd), paste0("sd_", names(pilot$sd)))
+  )
+}
+
+# The settings of a call that names only `h` and, if it is not NULL, `ridge`.
+plan_settings <- function(method, h, ridge, call) {
+  defaults <- formals(method)
+  settings <- ratings_settings(
+    h, defaults$tolerance, defaults$max_iterations, call
+  )
+  if (method == "i3_fit") {
+    settings$ridge <- check_ridge(ridge %||% eval(defaults$ridge), call)
+    settings$validation <- defaults$validation
+  } else if (is.null(ridge)) {
+    settings$susceptibility <- "shared"
+  } else {
+    abort_judgr("argument", "The mixed model has no {.arg ridge}.", call = call)
+  }
+  settings
+}
+
+#' Simulate one study, and score its first passes for each number of them
+#' @param people Whole number of participants.
+#' @param effects List of arguments of `i3_simulate()`.
+#' @param settings List from `plan_settings()`.
+#' @inheritParams i3_plan
+#' @return Matrix of mean squared errors with a column for each of `passes`.
+#' @noRd
+plan_run <- function(people, passes, stimuli, effects, method, settings) {
+  data <- rlang::exec(i3_simulate, stimuli, max(passes) + 1, people, !!!effects)
+  whole <- read_trials(data, rating_columns(data, simulated_columns))
+  truth <- group_means(data$truth[whole$row], whole$cell, max(whole$cell))
+  error <- function(values) mean((values - truth)^2)
+  first <- function(n) slice_trials(whole, data$pass[whole$row] <= n)
+  vapply(passes, function(n) {
+    trials <- first(n)
+    plain <- error(trials$cells$baseline)
+    score <- function(settings) {
+      rlang::try_fetch(
+        error(new_ratings_fit(method, trials, settings, NULL)$impression),
+        judgr_error_too_few_trials = function(cause) NA,
+        judgr_error_no_repeats = function(cause) NA
+      )
+    }
+    fitted <- score(settings)
+    settings$h <- 0L
+    pooled <- score(settings)
+    c(
+      plain = plain, fitted = if (is.na(fitted)) plain else fitted,
+      pooled = if (is.na(fitted)) plain else pooled, failed = is.na(fitted),
+      longer = error(first(n + 1)$cells$baseline)
+    )
+  }, double(5))
+}
+
+summarise_plan <- function(runs, participants) {
+  errors <- simplify2array(runs)
+  gain <- function(name) {
+    apply(errors, 2, function(x) {
+      percent_gain(x["plain", ] - x[name, ], x["plain", ])
+    })
+  }
+  means <- apply(errors, 1:2, mean)
+  fitted <- gain("fitted")
+  extra_pass <- unname(gain("longer")[1, ])
+  tibble::tibble(
+    participants = participants, baseline_error = unname(means["plain", ]),
+    error = unname(means["fitted", ]), reduction = unname(fitted[1, ]),
+    se = unname(fitted[2, ]), pooling = unname(gain("pooled")[1, ]),
+    extra_pass = extra_pass, worth_a_pass = unname(fitted[1, ]) >= extra_pass
+  )
+}
+
+plan_notes <- function(table, runs) {
+  verdicts <- vapply(split(table, table$participants), function(rows) {
+    worth <- rows$passes[rows$worth_a_pass %in% TRUE]
+    paste(
+      sentence("With {rows$participants[[1]]} participant{?s}, the fit is"),
+      if (length(worth) == 0) {
+        "worth less than another pass at every size tried."
+      } else {
+        sentence("worth at least another pass when the passes number
+                  {.or {worth}}.")
+      }
+    )
+  }, character(1), USE.NAMES = FALSE)
+  failed <- sum(vapply(runs, function(run) sum(run["failed", ]), double(1)))
+  c(verdicts, if (failed > 0) {
+    sentence("{failed} simulated stud{?y/ies} had too few trials to fit, and
+              count{?s/} as plain means.")
+  })
+}

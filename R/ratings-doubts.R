@@ -1,0 +1,93 @@
+# Every doubt is printed with the fit. While fitting, the grave ones are also
+# warnings, and the rest are messages unless they are quiet.
+grave_doubts <- c("convergence", "small_ridge", "single_pass", "noiseless")
+quiet_doubts <- c("no_gain", "one_participant", "unshared", "zero_variance")
+
+#' What a user should know before trusting a fit to ratings
+#' @param fit A fit from `new_ratings_fit()`.
+#' @return Character vector of plain sentences, named by kind.
+#' @noRd
+ratings_doubts <- function(fit) {
+  dropped <- fit$tuning$dropped
+  c(
+    convergence = if (!fit$converged) {
+      sentence("The fit did not converge, so its estimates may be off. Raise
+                `max_iterations`, or lower `h`.")
+    },
+    if (is_mixed(fit)) mixed_doubts(fit) else i3_doubts(fit),
+    dropped_h = if (length(dropped) > 0) {
+      sentence("There are too few trials to support h = {dropped}, so
+                {cli::qty(length(dropped))}{?it was/they were} not tried.")
+    },
+    unrated = describe_unrated(fit$trials)
+  )
+}
+
+describe_unrated <- function(trials) {
+  n <- sum(trials$cells$n == 0)
+  if (n > 0) {
+    sentence("{n} pair{?s} of participant and stimulus {?has/have} only missing
+              ratings, and so no impression.")
+  }
+}
+
+i3_doubts <- function(fit) {
+  if (fit$h == 0) {
+    return(NULL)
+  }
+  if (!is.null(fit$tuning)) {
+    return(c(no_gain = if (!beats_means(best_candidate(fit$tuning))) {
+      sentence("With h fixed at {fit$h}, no ridge clearly beat plain means on
+                the later trials. There may be no sequential effect.")
+    }))
+  }
+  n <- fit$trials$cells$n
+  repeats <- mean(n[n > 0])
+  c(small_ridge = if (fit$ridge < least_safe_ridge(repeats)) {
+    sentence("With {format_fixed(repeats, 1)} ratings per stimulus, a ridge of
+              {fit$ridge} can invent sequential effects and do worse than plain
+              means. Leave `h` and `ridge` to be tuned, or check the fit with
+              i3_validate().")
+  })
+}
+
+# Below this ridge, simulated ratings with no sequential effect give impressions
+# some per cent worse than plain means.
+least_safe_ridge <- function(repeats) {
+  if (repeats < 1.5) 10 else if (repeats < 3) 1 else if (repeats < 4) 0.1 else 0
+}
+
+mixed_doubts <- function(fit) {
+  zero <- setdiff(names(fit$sd)[fit$sd == 0], fit$held)
+  alone <- "level" %in% fit$held
+  meanings <- c(
+    stimulus = "participants share no view of the stimuli",
+    taste = "participants differ in no more than their level",
+    level = "participants use the same part of the scale"
+  )
+  c(
+    single_pass = if ("taste" %in% fit$held) {
+      sentence("Nobody rated a stimulus twice, so taste cannot be told from
+                error, and their variances were held equal. The weights are
+                biased and the intervals rough. If you can, fit a pool who
+                rated twice and decontaminate() the rest.")
+    },
+    noiseless = if (fit$noiseless) {
+      sentence("The ratings have next to no error, as if repeats were copies.
+                Standard errors and tests cannot be trusted.")
+    },
+    one_participant = if (alone) {
+      sentence("With one participant nothing is pooled across people, and the
+                taste variance includes the stimuli's.")
+    },
+    unshared = if ("stimulus" %in% fit$held && !alone) {
+      sentence("No two participants rated the same stimulus, so the taste
+                variance includes the stimuli's.")
+    },
+    zero_variance = if (length(zero) > 0) {
+      sentence("The {zero} variance{?s} {?is/are} estimated at zero: as far as
+                the data show, {meanings[zero]}. Intervals take that as certain,
+                and may be too narrow.")
+    }
+  )
+}

@@ -1,0 +1,135 @@
+#' Check ratings, fit a model to them, and voice any doubt about the result
+#'
+#' @param class String: `"i3_fit"` or `"i3_mixed"`.
+#' @param data The user's argument.
+#' @param selections List of quosures, named by role.
+#' @param settings List of the other arguments, checked.
+#' @param matched The user's call, from `match.call()`.
+#' @param call Environment of the function that the user called.
+#' @noRd
+fit_ratings <- function(class, data, selections, settings, matched,
+                        call = caller_env()) {
+  data <- check_data(data, call = call)
+  columns <- rating_columns(data, selections, call = call)
+  trials <- read_trials(data, columns, call)
+  check_ratings_vary(trials, columns$rating, call)
+  fit <- new_ratings_fit(class, trials, settings, call)
+  fit[c("call", "data", "columns")] <- list(matched, data, columns)
+
+  doubts <- ratings_doubts(fit)
+  for (name in names(doubts)) {
+    signal <- if (name %in% grave_doubts) warn_judgr else inform_judgr
+    if (!name %in% quiet_doubts) signal(name, "{doubts[[name]]}")
+  }
+  fit
+}
+
+#' Fit coded trials. The result lacks only the user's call, data and columns.
+#' @param trials List from `new_trials()`.
+#' @inheritParams fit_ratings
+#' @noRd
+new_ratings_fit <- function(class, trials, settings, call) {
+  estimate <- if (class == "i3_mixed") estimate_mixed else estimate_i3
+  structure(
+    c(
+      list(
+        format_version = fit_format_version, settings = settings,
+        trials = trials
+      ),
+      estimate(trials, settings, call)
+    ),
+    class = c(class, "judgr_ratings")
+  )
+}
+
+ratings_model <- function(fit) {
+  if (is_mixed(fit)) "i3_mixed" else "i3_fit"
+}
+
+is_mixed <- function(fit) {
+  inherits(fit, "i3_mixed")
+}
+
+#' Check the settings that both rating models have
+#' @param h,tolerance,max_iterations The user's arguments.
+#' @inheritParams fit_ratings
+#' @noRd
+ratings_settings <- function(h, tolerance, max_iterations,
+                             call = caller_env()) {
+  h <- check_number(h, 0, max_lags, whole = TRUE, several = TRUE, call = call)
+  list(
+    h = sort(unique(h)),
+    tolerance = check_number(tolerance, 0, 1, open = TRUE, call = call),
+    max_iterations = check_number(max_iterations, 1, 1e6,
+      whole = TRUE, call = call
+    )
+  )
+}
+
+#' Check that `fit` is a whole fit to ratings
+#' @param fit The user's argument.
+#' @param makers Character vector: the functions that it may come from.
+#' @inheritParams fit_ratings
+#' @noRd
+check_ratings_fit <- function(fit, makers = c("i3_fit", "i3_mixed"),
+                              call = caller_env()) {
+  check_fit(fit, makers, makers, ratings_fit_is_whole, call)
+}
+
+ratings_fit_is_whole <- function(fit) {
+  trials <- fit[["trials"]]
+  n_cells <- length(trials$cells$n)
+  shared <- all(
+    trials_are_whole(trials, nrow(fit[["data"]])),
+    c("rating", "stimulus") %in% names(unlist(fit[["columns"]])),
+    unlist(fit[["columns"]]) %in% names(fit[["data"]]),
+    is.integer(fit[["h"]]), is.integer(fit[["settings"]]$h),
+    rlang::is_bool(fit[["converged"]]), is.double(fit[["objective"]]),
+    are_numbers(fit[["coefficients"]], 2 * fit[["h"]] + 2),
+    are_numbers(fit[["impression"]], n_cells),
+    are_numbers(fit[["level"]], length(trials$participants))
+  )
+  if (!is_mixed(fit)) {
+    return(shared && (fit$h == 0 || fit[["ridge"]] > 0))
+  }
+  all(
+    shared, are_numbers(fit[["impression_se"]], n_cells),
+    are_numbers(fit[["stimulus_effect"]], length(trials$stimuli)),
+    are_numbers(fit[["sd"]], 4), are_numbers(fit[["log_lik"]], 1),
+    are_numbers(fit[["vcov"]], length(fit$coefficients)^2),
+    is.data.frame(fit[["tuning"]]$grid)
+  )
+}
+
+are_numbers <- function(x, n) {
+  is.double(x) && length(x) == n && all(is.finite(x))
+}
+
+#' Fit again with some arguments changed
+#'
+#' The fit carries its own data, so this works after the original data frame
+#' has changed or gone.
+#'
+#' @param object A fit from [i3_fit()] or [i3_mixed()].
+#' @param ... Named arguments of the function that made the fit.
+#' @return A new fit of the same class.
+#' @examples
+#' fit <- i3_fit(sim_morality)
+#' update(fit, h = 1, ridge = 3)
+#' @export
+update.judgr_ratings <- function(object, ...) {
+  check_ratings_fit(object)
+  changes <- rlang::enquos(...)
+  if (!rlang::is_named2(changes)) {
+    abort_judgr("argument", "Name each change, as in {.code h = 2}.")
+  }
+  arguments <- c(
+    list(data = rlang::quo(object$data)), object$columns, object$settings
+  )
+  arguments[names(changes)] <- changes
+  fit <- rlang::eval_tidy(rlang::call2(ratings_model(object), !!!arguments))
+  fit$call <- rlang::call_modify(
+    object$call, !!!lapply(changes, rlang::quo_get_expr)
+  )
+  fit
+}

@@ -1,0 +1,124 @@
+#' Each participant's impression of each stimulus
+#'
+#' @param fit A fit from [i3_fit()] or [i3_mixed()].
+#' @param rescale `NULL`, or two numbers: the ends of the response scale. Each
+#'   participant's lowest impression is then stretched to the one and their
+#'   highest to the other, as Mozer, Link and Pashler (2011) did for a task
+#'   whose stimuli were known to span the scale. The baseline gets a stretch of
+#'   its own, so the two stay comparable. `TRUE` takes the ends from the lowest
+#'   and highest ratings in the data.
+#' @param level Number between 0 and 1: the coverage of the intervals.
+#' @return A tibble with a row for each stimulus that a participant rated:
+#'   `participant`, `stimulus`, the number of ratings `n`, their mean
+#'   `baseline`, and the decontaminated `impression`. A mixed fit adds its
+#'   standard error `se`, and the interval from `lower` to `upper`.
+#' @seealso [stimulus_norms()] for the group's view of each stimulus.
+#' @examples
+#' fit <- i3_fit(sim_gap)
+#' impressions(fit)
+#' impressions(fit, rescale = c(1, 10))
+#' @export
+impressions <- function(fit, rescale = NULL, level = 0.95) {
+  check_ratings_fit(fit)
+  tabulate_impressions(
+    fit$trials, fit$impression, fit$impression_se, rescale, level
+  )
+}
+
+#' @param trials List from `new_trials()`.
+#' @param impression,se Double vectors with one element per cell; `se` may be
+#'   `NULL`.
+#' @param call Environment of the function that the user called.
+#' @inheritParams impressions
+#' @noRd
+tabulate_impressions <- function(trials, impression, se, rescale, level,
+                                 call = caller_env()) {
+  level <- check_level(level, call)
+  rated <- trials$cells$n > 0
+  cells <- lapply(trials$cells, `[`, rated)
+  out <- tibble::tibble(
+    participant = vctrs::vec_slice(trials$participants, cells$person),
+    stimulus = vctrs::vec_slice(trials$stimuli, cells$stimulus),
+    n = cells$n, baseline = cells$baseline, impression = impression[rated]
+  )
+  out$se <- se[rated]
+  if (isTRUE(rescale)) rescale <- range(trials$rating, na.rm = TRUE)
+  if (!is.null(rescale) && !isFALSE(rescale)) {
+    out <- stretch_impressions(
+      out, cells$person, check_range(rescale, call = call)
+    )
+  }
+  if (!is.null(se)) {
+    out[c("lower", "upper")] <- interval(out$impression, out$se, level)
+  }
+  out
+}
+
+stretch_impressions <- function(table, person, ends) {
+  by_person <- function(x, summary) stats::ave(x, person, FUN = summary)
+  span <- function(x) by_person(x, max) - by_person(x, min)
+  # What separates a constant rater's impressions is not theirs to stretch.
+  least <- 1e-9 * max(abs(table$baseline))
+  flat <- span(table$baseline) <= least | span(table$impression) <= least
+  if (any(flat)) {
+    warn_judgr(
+      "flat",
+      "Participant{?s} {.val {label_text(unique(table$participant[flat]))}}
+       rated all stimuli alike, and {?was/were} not rescaled."
+    )
+  }
+  gain <- function(x) ifelse(flat, 1, diff(ends) / span(x))
+  stretch <- function(x) {
+    ifelse(flat, x, ends[[1]] + gain(x) * (x - by_person(x, min)))
+  }
+  if ("se" %in% names(table)) table$se <- table$se * gain(table$impression)
+  table$baseline <- stretch(table$baseline)
+  table$impression <- stretch(table$impression)
+  table
+}
+
+#' The group's decontaminated rating of each stimulus
+#'
+#' For a fit from [i3_mixed()], a norm is the overall mean plus the stimulus's
+#' effect. That allows for who happened to rate the stimulus, and draws norms
+#' with few ratings toward the overall mean. For a fit from [i3_fit()], it is
+#' the mean of the participants' impressions, with a *t* interval over
+#' participants; a stimulus that one person rated has none.
+#'
+#' @inheritParams impressions
+#' @return A tibble with a row for each stimulus that was rated: `stimulus`, the
+#'   number of participants `n`, the mean of their plain means `baseline`, the
+#'   `norm`, its standard error `se`, and the interval from `lower` to `upper`.
+#' @examples
+#' fit <- i3_mixed(sim_morality, h = 2)
+#' stimulus_norms(fit)
+#' plot(fit, type = "norms")
+#' @export
+stimulus_norms <- function(fit, level = 0.95) {
+  check_ratings_fit(fit)
+  level <- check_level(level)
+  rated <- fit$trials$cells$n > 0
+  stimulus <- fit$trials$cells$stimulus[rated]
+  n <- tabulate(stimulus, length(fit$trials$stimuli))
+  if (all(n < 2)) {
+    abort_judgr("unshared", c(
+      "Norms need stimuli that at least two participants rated.",
+      i = "{.fn impressions} gives each participant's own values."
+    ))
+  }
+  average <- function(x) group_means(x, stimulus, length(n))
+  if (is_mixed(fit)) {
+    norm <- fit$coefficients[[1]] + fit$stimulus_effect
+    se <- fit$stimulus_se
+    df <- Inf
+  } else {
+    norm <- average(fit$impression[rated])
+    df <- ifelse(n > 1, n - 1, NA)
+    se <- sqrt(average((fit$impression[rated] - norm[stimulus])^2) / df)
+  }
+  tibble::tibble(
+    stimulus = fit$trials$stimuli, n = n,
+    baseline = average(fit$trials$cells$baseline[rated]), norm = norm, se = se,
+    !!!interval(norm, se, level, df)
+  )[n > 0, ]
+}

@@ -1,0 +1,161 @@
+#' Weights and other tables from a fit to ratings
+#'
+#' A positive weight on an earlier rating draws the present one toward it
+#' (assimilation). A negative weight on an earlier impression pushes the present
+#' rating away from it (contrast). Weights that are equal and opposite mean that
+#' only the *error* of the earlier rating carries over, as in slow drift. The
+#' ridge of [i3_fit()] biases the weights; to report them, use [i3_mixed()].
+#'
+#' @param x,object A fit from [i3_fit()] or [i3_mixed()].
+#' @param component String: which table `tidy()` gives.
+#' @param level Number between 0 and 1: the coverage of the intervals.
+#' @param ... Not used.
+#' @return `coef()` gives a named vector: `(Intercept)`, which in a mixed fit is
+#'   the overall mean; `impression_lag0`, which is held at 1; `impression_lag1`
+#'   onward; and `rating_lag1` onward. `nobs()` counts the ratings that were
+#'   fitted.
+#'
+#'   `tidy()` gives a tibble of:
+#'   * `"coefficients"`: `term` and `estimate`. A mixed fit adds `std.error`,
+#'     the *z* `statistic`, `p.value`, `conf.low` and `conf.high`.
+#'   * `"tuning"`: each candidate `h`, and whether it was `chosen`. I3 adds
+#'     `ridge`, the mean squared `error` on the later trials, its percentage
+#'     `reduction` from plain means, and that reduction's `se`. A mixed fit adds
+#'     `df`, `logLik` and `AIC`.
+#'   * `"convergence"`: the `objective` at each `iteration`. For a mixed fit it
+#'     is the deviance.
+#'
+#'   `glance()` gives one row: `h`, `n_participants`, `n_stimuli`, `nobs`,
+#'   `sigma` and `converged`. For I3, `sigma` is the root mean squared residual,
+#'   and `ridge` is added (`NA` if `h` is 0). For a mixed fit, `sigma` is the
+#'   standard deviation of the errors, and `logLik`, `df`, `AIC`, `BIC` and
+#'   `reliability` are added, with the `statistic` and `p.value` of
+#'   [anova.i3_mixed()]. Reliability is the variance of the impressions over
+#'   that variance plus their mean squared standard error.
+#' @examples
+#' fit <- i3_mixed(sim_morality, h = 0:3)
+#' coef(fit)
+#' tidy(fit)
+#' tidy(fit, "tuning")
+#' glance(fit)
+#' @export
+tidy.judgr_ratings <- function(x,
+                               component = c(
+                                 "coefficients", "tuning", "convergence"
+                               ),
+                               level = 0.95, ...) {
+  check_ratings_fit(x)
+  check_tidy_dots(...)
+  switch(check_choice(component, c("coefficients", "tuning", "convergence")),
+    coefficients = tidy_coefficients(x, check_level(level)),
+    tuning = tidy_tuning(x),
+    convergence = tibble::tibble(
+      iteration = seq_along(x$objective) - 1L, objective = x$objective
+    )
+  )
+}
+
+# Table-making packages pass `conf.int` to every tidy() method; the intervals
+# are always there. Any other argument would be ignored, and so is refused.
+check_tidy_dots <- function(..., call = caller_env()) {
+  others <- list(...)
+  others$conf.int <- NULL
+  rlang::exec(check_no_dots, !!!others, call = call)
+}
+
+tidy_coefficients <- function(fit, level) {
+  estimate <- unname(fit$coefficients)
+  out <- tibble::tibble(term = names(fit$coefficients), estimate = estimate)
+  if (is_mixed(fit)) {
+    out$std.error <- sqrt(unname(diag(fit$vcov)))
+    out$statistic <- ifelse(out$std.error > 0, estimate / out$std.error, NA)
+    out$p.value <- 2 * stats::pnorm(-abs(out$statistic))
+    out[c("conf.low", "conf.high")] <- interval(estimate, out$std.error, level)
+  }
+  out
+}
+
+tidy_tuning <- function(fit, call = caller_env()) {
+  grid <- fit$tuning$grid
+  if (is.null(grid)) {
+    abort_judgr("not_tuned", c(
+      "This fit was not tuned.",
+      i = "Give {.fn i3_fit} several values of {.arg h} or {.arg ridge}."
+    ), call = call)
+  }
+  if (is_mixed(fit)) grid$AIC <- 2 * (grid$df - grid$logLik)
+  grid$chosen <- grid$h == fit$h
+  if (!is_mixed(fit)) grid$chosen <- grid$chosen & grid$ridge %in% fit$ridge
+  grid
+}
+
+#' @rdname tidy.judgr_ratings
+#' @export
+glance.judgr_ratings <- function(x, ...) {
+  check_ratings_fit(x)
+  check_no_dots(...)
+  out <- tibble::tibble(
+    h = x$h, ridge = x[["ridge"]], !!!ratings_size(x$trials)[1:2],
+    nobs = stats::nobs(x)
+  )
+  if (is_mixed(x)) {
+    test <- test_lags(x$tuning$grid)
+    rated <- x$trials$cells$n > 0
+    spread <- stats::var(x$impression[rated])
+    out <- tibble::tibble(
+      out,
+      sigma = x$sd[["error"]], logLik = x$log_lik, df = x$df,
+      AIC = stats::AIC(x), BIC = stats::BIC(x),
+      reliability = spread / (spread + mean(x$impression_se[rated]^2)),
+      statistic = test$statistic %||% NA_real_,
+      p.value = test$p.value %||% NA_real_
+    )
+  } else {
+    rows <- explain_rows(x)
+    out$sigma <- sqrt(mean(rows$.resid[rows$.used]^2))
+  }
+  out$converged <- x$converged
+  out
+}
+
+ratings_size <- function(trials) {
+  rated <- trials$cells$n > 0
+  list(
+    n_participants = length(unique(trials$cells$person[rated])),
+    n_stimuli = length(unique(trials$cells$stimulus[rated])),
+    n_ratings = sum(trials$cells$n), n_missing = sum(is.na(trials$rating))
+  )
+}
+
+#' @rdname tidy.judgr_ratings
+#' @export
+coef.judgr_ratings <- function(object, ...) {
+  check_ratings_fit(object)
+  object$coefficients
+}
+
+#' @rdname tidy.judgr_ratings
+#' @export
+nobs.judgr_ratings <- function(object, ...) {
+  check_ratings_fit(object)
+  sum(used_trials(object))
+}
+
+#' Name the intercept and the 2h lag weights as `coef()` gives them
+#' @param intercept Number.
+#' @param weights Double vector: impression lags 1 to h, then rating lags.
+#' @noRd
+name_coefficients <- function(intercept, weights) {
+  lags <- seq_len(length(weights) / 2)
+  rlang::set_names(c(intercept, 1, weights), c(
+    "(Intercept)", sprintf("impression_lag%d", c(0L, lags)),
+    sprintf("rating_lag%d", lags)
+  ))
+}
+
+# The weights of the earlier impressions and ratings, from lag 1.
+lag_weights <- function(fit) {
+  lags <- seq_len(fit$h)
+  weights <- unname(fit$coefficients[-(1:2)])
+  list(w = weights[lags], g = weights[fit$h + lags])
+}

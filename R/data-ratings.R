@@ -8,7 +8,8 @@
 #'   truth is the size of the gap.
 #' * `sim_movies`: 115 participants say how much they want to see 50 films, in 4
 #'   passes. No genre appears twice running.
-#' * `sim_morality`: 50 participants judge how wrong 25 actions are, in 4 passes.
+#' * `sim_morality`: 50 participants judge how wrong 25 actions are, in 4
+#'   passes.
 #'
 #' @format Tibbles with one row per trial:
 #' \describe{

@@ -50,8 +50,8 @@ i3_placebo <- function(fit, times = 99) {
     ),
     "i3_placebo",
     paste(
-      sentence("{as_large} of {times} order{?s} shuffled within
-                {blocks$within} did as well as the real one (p {format_p(p)})."),
+      sentence("{as_large} of {times} order{?s} shuffled within {blocks$within}
+                did as well as the real one (p {format_p(p)})."),
       placebo_verdict(p, times)
     )
   )

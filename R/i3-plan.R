@@ -64,9 +64,8 @@ i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
   runs <- map_jobs(
     people, plan_run, passes, stimuli, assumed$effects, method, settings
   )
-  table <- do.call(rbind, Map(summarise_plan, split(runs, people), participants))
   table <- tibble::add_column(
-    table,
+    do.call(rbind, Map(summarise_plan, split(runs, people), participants)),
     passes = rep(passes, length(participants)), .after = 1
   )
   if (method == "i3_fit") table$pooling <- NULL
@@ -75,8 +74,9 @@ i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
 
 # What to simulate: `effects` for i3_simulate(), their `lags`, and `stimuli`.
 plan_effects <- function(pilot, given, call) {
+  defaults <- formals(i3_simulate)
   allowed <- setdiff(
-    names(formals(i3_simulate)), c("stimuli", "passes", "participants", "design")
+    names(defaults), c("stimuli", "passes", "participants", "design")
   )
   rlang::exec(
     check_no_dots, !!!given[!rlang::names2(given) %in% allowed],
@@ -92,7 +92,7 @@ plan_effects <- function(pilot, given, call) {
   effects[names(given)] <- given
   # A tiny run reports a bad argument here, and not from a worker.
   rlang::exec("i3_simulate", 2, 1, 1, !!!effects)
-  weights <- utils::modifyList(lapply(formals(i3_simulate)[c("w", "g")], eval), effects)
+  weights <- utils::modifyList(lapply(defaults[c("w", "g")], eval), effects)
   paper <- identical(effects$process, "paper")
   list(
     effects = effects, stimuli = stimuli,

@@ -48,7 +48,8 @@ i3_validate <- function(fit, test = 0.25, train = NULL, level = 0.95) {
   later <- !early & !is.na(trials$rating)
   if (!any(later) || all(is.na(trials$rating[early]))) {
     abort_judgr("too_few_trials", c(
-      "That split leaves no ratings to {if (any(later)) 'train' else 'test'} on.",
+      "That split leaves no ratings to
+       {if (any(later)) 'train' else 'test'} on.",
       i = "Participants have at most {max(tabulate(trials$person))} trials."
     ))
   }
@@ -71,7 +72,8 @@ i3_validate <- function(fit, test = 0.25, train = NULL, level = 0.95) {
   table$h <- refits$full$h
   table$n <- sum(scored)
   new_result(table, "i3_validation", c(
-    validation_verdict(table), validation_notes(refits$full, table, later, repeated)
+    validation_verdict(table),
+    validation_notes(refits$full, table, later, repeated)
   ))
 }
 
@@ -116,7 +118,7 @@ tabulate_gains <- function(errors, mixed, level, call = caller_env()) {
     errors$plain - errors$full, errors$plain - errors$partial,
     errors$partial - errors$full, errors$plain - errors$alone
   ), percent_gain, double(2), error = errors$plain)
-  halves <- if (mixed) c("pooling", "sequence") else c("sequence", "impressions")
+  halves <- c(if (mixed) "pooling", "sequence", if (!mixed) "impressions")
   df <- max(length(errors$plain) - 1, 1)
   tibble::tibble(
     part = c("total", halves, "impressions_alone"), reduction = gains[1, ],

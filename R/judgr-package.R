@@ -1,6 +1,7 @@
 #' @keywords internal
 #' @useDynLib judgr, .registration = TRUE, .fixes = "C_"
 #' @importFrom rlang .data %||% caller_env
+#' @importFrom stats nobs
 "_PACKAGE"
 
 #' @importFrom generics tidy

@@ -11,7 +11,7 @@ held_variances <- function(trials, call) {
   repeated <- any(cells$n > 1)
   if (!shared && !repeated) {
     abort_judgr("no_repeats", c(
-      "No stimulus was rated more than once, by the same participant or by two.",
+      "No stimulus was rated more than once, by one participant or by two.",
       i = "Nothing then separates an impression from error. Collect repeats, or
            {.fn decontaminate} these ratings under a fit to other people's."
     ), call = call)

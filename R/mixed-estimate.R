@@ -36,7 +36,8 @@ estimate_mixed <- function(trials, settings, call) {
         c(rough$trace, if (is.null(individual)) final$trace[-1]), problem
       ),
       converged = final$converged && (individual$converged %||% TRUE),
-      held = problem$held, susceptibility = individual[c("estimate", "se", "sd")]
+      held = problem$held,
+      susceptibility = individual[c("estimate", "se", "sd")]
     ),
     mixed_posterior(core$posterior, final$parameters, problem, individual)
   )
@@ -48,7 +49,7 @@ estimate_mixed <- function(trials, settings, call) {
 mixed_problem <- function(trials, settings, call) {
   held <- held_variances(trials, call)
   units <- rating_units(trials)
-  series <- as_mixed_series(trials, units, shared = !"stimulus" %in% names(held))
+  series <- as_mixed_series(trials, units, !"stimulus" %in% names(held))
   check_mixed_size(series, call)
   start <- starting_variances(trials, units)
   start[names(held)] <- held

@@ -78,7 +78,9 @@ plot_sequence <- function(fit, participant, call = caller_env()) {
     )) +
     ggplot2::labs(
       x = "Trial", y = "Distance from the impression",
-      subtitle = if (!is.null(column)) paste("Participant", short_labels(chosen))
+      subtitle = if (!is.null(column)) {
+        paste("Participant", short_labels(chosen))
+      }
     )
 }
 

@@ -93,7 +93,7 @@ plot_lag_weights <- function(fit) {
       if (nrow(weights) > 0) {
         list(
           ggplot2::geom_point(size = 2, position = dodge),
-          scale_series(c("colour", "shape", "linetype"), "Weight of the earlier"),
+          scale_series(c("colour", "shape", "linetype"), "Earlier"),
           ggplot2::scale_x_continuous(breaks = whole_breaks)
         )
       }

@@ -144,7 +144,8 @@ compare_ratios <- function(fit, cells, ratios, average, times, about,
     ratios(cells$baseline[index])[usable]
   }), sum(usable))
   values <- cbind(
-    apply(shuffled, 1, stats::median, na.rm = TRUE), real[usable, , drop = FALSE]
+    apply(shuffled, 1, stats::median, na.rm = TRUE),
+    real[usable, , drop = FALSE]
   )
 
   ratio <- apply(values, 2, average)

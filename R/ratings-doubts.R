@@ -57,14 +57,15 @@ least_safe_ridge <- function(repeats) {
   if (repeats < 1.5) 10 else if (repeats < 3) 1 else if (repeats < 4) 0.1 else 0
 }
 
+zero_meanings <- c(
+  stimulus = "participants share no view of the stimuli",
+  taste = "participants differ in no more than their level",
+  level = "participants use the same part of the scale"
+)
+
 mixed_doubts <- function(fit) {
   zero <- setdiff(names(fit$sd)[fit$sd == 0], fit$held)
   alone <- "level" %in% fit$held
-  meanings <- c(
-    stimulus = "participants share no view of the stimuli",
-    taste = "participants differ in no more than their level",
-    level = "participants use the same part of the scale"
-  )
   c(
     single_pass = if ("taste" %in% fit$held) {
       sentence("Nobody rated a stimulus twice, so taste cannot be told from
@@ -86,8 +87,8 @@ mixed_doubts <- function(fit) {
     },
     zero_variance = if (length(zero) > 0) {
       sentence("The {zero} variance{?s} {?is/are} estimated at zero: as far as
-                the data show, {meanings[zero]}. Intervals take that as certain,
-                and may be too narrow.")
+                the data show, {zero_meanings[zero]}. Intervals take that as
+                certain, and may be too narrow.")
     }
   )
 }

@@ -170,8 +170,8 @@ describe_pull <- function(fit) {
   first <- format_fixed(fit$coefficients[c("rating_lag1", "impression_lag1")])
   paste0(
     "The previous trial's rating has a weight of ", first[[1]],
-    " and its impression a weight of ", first[[2]], ". Impressions differ from ",
-    "plain means by ", format_signif(mean_shift(fit)), " on average."
+    " and its impression a weight of ", first[[2]], ". Impressions differ ",
+    "from plain means by ", format_signif(mean_shift(fit)), " on average."
   )
 }
 

@@ -1,5 +1,6 @@
 #' @export
-report_text.judgr_ratings <- function(fit, format = NULL, ...) {
+report_text.judgr_ratings <- function(fit, # nolint: object_name_linter.
+                                      format = NULL, ...) {
   check_ratings_fit(fit)
   check_no_dots(...)
   style <- report_style(format)
@@ -26,7 +27,9 @@ report_text.judgr_ratings <- function(fit, format = NULL, ...) {
 }
 
 report_software <- function() {
-  paste0("the R package judgr (Version ", judgr_version(), "; Judgr authors, 2026)")
+  sprintf(
+    "the R package judgr (Version %s; Judgr authors, 2026)", judgr_version()
+  )
 }
 
 no_correction <-
@@ -86,10 +89,11 @@ report_i3_tuning <- function(fit, italic) {
   }
   grid <- fit$tuning$grid[-1, ]
   c(
-    sentence(
-      "We compared settings of {italic('h')} ({report_values(unique(grid$h))})
-       and the penalty ({report_values(sort(unique(grid$ridge)))}) by how well
-       they predicted each participant's last {part} from the earlier ones."
+    paste0(
+      "We compared settings of ", italic("h"), " (",
+      report_values(unique(grid$h)), ") and the penalty (",
+      report_values(sort(unique(grid$ridge))), ") by how well they predicted ",
+      "each participant's last ", part, " from the earlier ones."
     ),
     if (length(fit$settings$h) > 1) {
       sentence("Mean ratings were to be kept unless the best setting beat them
@@ -112,7 +116,7 @@ report_i3_choice <- function(fit, italic) {
        corrected for the choice among settings."
     ),
     if (fit$h == 0) {
-      "No sequential effect was found, so mean ratings served as the impressions."
+      "No sequential effect was found, so the impressions are mean ratings."
     } else if (!beats_means(best)) {
       "That is no clear evidence of a sequential effect."
     }
@@ -123,10 +127,11 @@ report_i3_weights <- function(fit) {
   if (fit$h > 0) {
     sentence(
       "Fitted to all trials, the weight of the previous rating was
-       {format_fixed(fit$coefficients[['rating_lag1']])} and that of the previous
-       impression was {format_fixed(fit$coefficients[['impression_lag1']])}.
-       Impressions differed from mean ratings by {format_signif(mean_shift(fit), 2)}
-       on average."
+       {format_fixed(fit$coefficients[['rating_lag1']])} and that of the
+       previous impression was
+       {format_fixed(fit$coefficients[['impression_lag1']])}. Impressions
+       differed from mean ratings by {format_signif(mean_shift(fit), 2)} on
+       average."
     )
   }
 }
@@ -154,9 +159,9 @@ report_mixed <- function(fit, italic) {
     },
     if (length(fit$settings$h) > 1) {
       sentence(
-        "We chose {italic('h')} ({report_values(tried)}) by AIC, provided that it
-         beat {italic('h')} = 0 at the .05 level in a likelihood-ratio test that
-         allowed for this choice."
+        "We chose {italic('h')} ({report_values(tried)}) by AIC, provided that
+         it beat {italic('h')} = 0 at the .05 level in a likelihood-ratio test
+         that allowed for this choice."
       )
     } else if (length(tried) > 0) {
       sentence("We fixed {italic('h')} at {fit$h}.")

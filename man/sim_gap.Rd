@@ -39,7 +39,8 @@ and Pashler (2011). No person made these ratings: they come from
 truth is the size of the gap.
 \item \code{sim_movies}: 115 participants say how much they want to see 50 films, in 4
 passes. No genre appears twice running.
-\item \code{sim_morality}: 50 participants judge how wrong 25 actions are, in 4 passes.
+\item \code{sim_morality}: 50 participants judge how wrong 25 actions are, in 4
+passes.
 }
 }
 \examples{

@@ -2,9 +2,22 @@
 
 #include <string.h>
 
+/* R_alloc() pads its blocks and packs small ones together, which would hide an
+ * overrun from AddressSanitizer. Under it, each block gets forbidden margins.
+ */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { MARGIN = 128 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes) ((void)0)
+enum { MARGIN = 0 };
+#endif
+
 static void *scratch(size_t count, size_t size) {
-  const size_t items = count > 0 ? count : 1;
-  void *memory = R_alloc(items, (int)size);
+  const size_t items = count > 0 ? count : 1, margin = MARGIN * size;
+  char *memory = R_alloc(MARGIN + items + MARGIN, (int)size) + margin;
+  ASAN_POISON_MEMORY_REGION(memory - margin, margin);
+  ASAN_POISON_MEMORY_REGION(memory + items * size, margin);
   return memset(memory, 0, items * size);
 }
 

@@ -1,0 +1,148 @@
+# The checks that .ci/run runs, each in a subshell that stops at the first
+# failure. $root is the checkout, and $work an empty folder outside it.
+
+c_flags="-std=c99 -Isrc -DR_NO_REMAP -DSTRICT_R_HEADERS -DUSE_FC_LEN_T"
+
+c_sources() { find src -name '*.c' | sort; }
+
+r_headers() { echo "-isystem $(Rscript -e 'cat(R.home("include"))')"; }
+
+# Builds the tarball once, and prints its path.
+tarball() {
+  if ! compgen -G "$work/judgr_*.tar.gz" >/dev/null; then
+    (cd "$work" && R CMD build "$root") >&2
+  fi
+  ls "$work"/judgr_*.tar.gz
+}
+
+# Copies the sources, without any compiled objects, to $work/$1.
+copy_sources() {
+  mkdir "$work/$1"
+  git ls-files -z --cached --others --exclude-standard |
+    xargs -0 cp --parents -t "$work/$1"
+}
+
+# Installs into the library $work/$1, with the Makevars lines that follow, and
+# has R look there first.
+use_build() {
+  local lib=$work/$1
+  if [ ! -d "$lib/judgr" ]; then
+    mkdir "$lib"
+    copy_sources "$1-sources"
+    printf '%s\n' "${@:2}" >"$lib.mk"
+    R_MAKEVARS_USER=$lib.mk R CMD INSTALL --no-test-load -l "$lib" \
+      "$lib-sources" >"$lib.log" 2>&1 || { cat "$lib.log" && return 1; }
+  fi
+  export R_LIBS=$lib${R_LIBS:+:$R_LIBS}
+}
+
+check_dependencies() {
+  local as_root=()
+  [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  # Debian's builds of R packages save compiling; the rest come from CRAN.
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends \
+    r-base-dev git pandoc qpdf tidy valgrind clang clang-format clang-tidy \
+    r-cran-{covr,haven,knitr,lintr,lme4,readxl,remotes,rmarkdown,roxygen2} \
+    r-cran-{checkmate,farver,gtools,matrixstats,rcpparmadillo,rdpack,sets} \
+    r-cran-testthat
+  Rscript -e 'source("tools/setup.R")' \
+    -e 'install_missing(c(requirements("Imports"), requirements("Suggests")))'
+  echo "installed"
+}
+
+# The README's command.
+check_tests() { Rscript tools/test.R; }
+
+check_lint() {
+  use_build plain
+  Rscript .ci/lint.R
+}
+
+check_format() {
+  find src -name '*.[ch]' -exec clang-format --dry-run --Werror {} +
+  echo "clang-format would change nothing"
+}
+
+check_warnings() {
+  local headers compiler file
+  headers=$(r_headers)
+  for compiler in gcc clang; do
+    for file in $(c_sources); do
+      $compiler $c_flags $headers -O2 -Wall -Wextra -Wpedantic \
+        -Wstrict-prototypes -Werror -c "$file" -o "$work/object.o"
+    done
+  done
+  echo "none from gcc or clang"
+}
+
+check_tidy() {
+  c_sources | xargs -P 2 -I {} clang-tidy --quiet {} -- $c_flags $(r_headers)
+  echo "none from clang-tidy"
+}
+
+check_generated() {
+  copy_sources generated
+  (cd "$work/generated" && Rscript tools/generate.R)
+  for path in NAMESPACE man src/Makevars src/init.c; do
+    diff -ru "$path" "$work/generated/$path"
+  done
+  echo "up to date"
+}
+
+# The two checks that are switched off need the open internet, and the PDF
+# manual needs LaTeX.
+check_cran() {
+  local file
+  file=$(tarball)
+  cd "$work"
+  _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+    R CMD check --as-cran --no-manual "$file"
+  grep -x 'Status: OK' judgr.Rcheck/00check.log
+}
+
+check_installs() {
+  local file
+  file=$(tarball)
+  cd "$work"
+  Rscript "$root/.ci/installs.R" "$root" "$file"
+}
+
+check_templates() {
+  use_build plain
+  Rscript .ci/templates.R "$work/knitted"
+}
+
+check_fuzz() {
+  use_build plain
+  Rscript tools/fuzz.R
+}
+
+# R itself leaks at exit, so leaks are left to valgrind.
+check_sanitizers() {
+  local flags="-fsanitize=address,undefined -fno-sanitize-recover=all"
+  use_build sanitized \
+    "CFLAGS = -g -O1 -fno-omit-frame-pointer $flags" \
+    "LDFLAGS += $flags"
+  cd tests
+  LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
+    ASAN_OPTIONS=detect_leaks=0 Rscript testthat.R
+}
+
+check_torture() {
+  use_build plain
+  Rscript .ci/entry-points.R torture
+}
+
+check_memcheck() {
+  use_build plain
+  R --vanilla --no-echo -f .ci/entry-points.R -d \
+    "valgrind --quiet --error-exitcode=1 --leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite"
+}
+
+check_coverage() {
+  copy_sources covered
+  cd "$work/covered"
+  NOT_CRAN=true Rscript .ci/coverage.R
+}

@@ -1,7 +1,7 @@
 #' Read a column as numbers
 #'
-#' Text and factors are read by their labels, never their codes. Empty cells
-#' and "NA" are missing.
+#' Text and factors are read by their labels, and an ordered factor of words by
+#' the order of its levels. A labelled vector is read by its codes.
 #'
 #' @param x Vector: the column.
 #' @param column String: its name.
@@ -13,19 +13,14 @@
 column_numbers <- function(x, column, who = NULL, allow_missing = TRUE,
                            call = caller_env()) {
   check_plain_column(x, column, call)
-  if (is.factor(x) || is.character(x)) {
-    text <- trimws(as.character(x))
-    text[text %in% c("", "NA")] <- NA
-    values <- suppressWarnings(as.double(text))
-    words <- is.na(values) & !is.na(text)
-    if (any(words)) {
-      abort_cells("not_numeric", "must hold numbers", x, words, column, who,
-        call = call
-      )
-    }
+  declared <- is_missing_code(x)
+  if (inherits(x, "integer64")) x <- as.character(x)
+  if (!is.factor(x)) x <- as.vector(unclass(x))
+  if (any(declared)) x[declared] <- NA
+  values <- if (is.factor(x) || is.character(x)) {
+    word_numbers(x, column, who, call)
   } else {
-    values <- as.double(unclass(x))
-    values[is.na(x)] <- NA
+    as.double(x)
   }
   if (any(is.infinite(values))) {
     abort_cells("infinite", "must not hold infinite values", values,
@@ -33,33 +28,124 @@ column_numbers <- function(x, column, who = NULL, allow_missing = TRUE,
       call = call
     )
   }
-  if (!allow_missing && anyNA(values)) {
-    abort_missing_cells(is.na(values), column, who, call)
+  if (anyNA(values)) {
+    if (!allow_missing) abort_missing_cells(is.na(values), column, who, call)
+    values[is.na(values)] <- NA
   }
   values
+}
+
+# Each distinct text is read once.
+word_numbers <- function(x, column, who, call) {
+  distinct <- if (is.factor(x)) levels(x) else unique(x)
+  index <- if (is.factor(x)) as.integer(x) else match(x, distinct)
+  text <- trim_text(distinct)
+  absent <- is.na(text) | text %in% c(missing_text, "NaN")
+  used <- !absent & tabulate(index, length(text)) > 0
+  numbers <- text_numbers(text)
+  if (!anyNA(numbers[used])) {
+    return(numbers[index])
+  }
+  if (decimal_mark(text[used], ",") == "decimal") {
+    inform_judgr("decimal_comma", "Read decimal commas in {.val {column}}.")
+    numbers[used] <- text_numbers(chartr(",", ".", text[used]))
+    return(numbers[index])
+  }
+  scores <- if (is.ordered(x)) level_scores(numbers, absent)
+  if (is.null(scores)) {
+    abort_cells("not_numeric", "must hold numbers", x,
+      index %in% which(used & is.na(numbers)), column, who,
+      hint = number_hint(text[used], column), call = call
+    )
+  }
+  inform_judgr("levels", paste(
+    "Scored the levels of {.val {column}} in equal steps:",
+    "{paste(text[!absent], '=', scores[!absent])}."
+  ))
+  scores[index]
+}
+
+# Levels count up from 1, or in step with those that are numbers, as in
+# "none", "1", "2", "worst". NULL if those do not fit equal steps.
+level_scores <- function(numbers, absent) {
+  steps <- ifelse(absent, NA, cumsum(!absent))
+  shift <- unique((numbers - steps)[!is.na(numbers)])
+  if (length(shift) <= 1) steps + c(shift, 0)[[1]]
+}
+
+# What to do about a column whose distinct values, `text`, are not all numbers.
+number_hint <- function(text, column) {
+  words <- text[is.na(text_numbers(text))]
+  if (all(grepl("^[-+]?[0-9.]*,[0-9,.]+$", words, useBytes = TRUE))) {
+    return(paste(
+      "A comma here could mark decimals, thousands or several answers.",
+      "Write the numbers with a decimal point and no other marks."
+    ))
+  }
+  likert <- length(words) > 1 && length(text) <= 12
+  c(
+    if (likert) likert_hint(text, column),
+    paste(
+      "Remove rows that are not trials, such as instructions, and set cells",
+      "that mean no answer to NA."
+    )
+  )
+}
+
+likert_hint <- function(text, column) {
+  name <- encodeString(column, quote = "\"")
+  levels <- toString(encodeString(text, quote = "\""))
+  paste0(
+    "If these are the points of a scale, give their order, with every point ",
+    "listed from lowest to highest: data[[", name, "]] <- factor(data[[", name,
+    "]], levels = c(", levels, "), ordered = TRUE)"
+  )
 }
 
 #' Code a column of labels as integers
 #'
 #' @inheritParams column_numbers
-#' @return List: `labels`, the distinct values in their own type, sorted the
-#'   same way in every locale; and `index`, each row's place in `labels`.
+#' @return List: `labels`, the distinct values in their own type (a factor for
+#'   a labelled vector), sorted the same way in every locale; and `index`, each
+#'   row's place in `labels`.
 #' @noRd
 column_labels <- function(x, column, who = NULL, call = caller_env()) {
   check_plain_column(x, column, call)
+  x <- apply_value_labels(x)
   labels <- vctrs::vec_unique(unname(x))
-  labels <- vctrs::vec_slice(labels, order(unclass(labels), method = "radix"))
+  attr(labels, "label") <- NULL
+  key <- if (is.character(labels)) enc2utf8(labels) else labels
+  labels <- vctrs::vec_slice(labels, order(unclass(key), method = "radix"))
   index <- vctrs::vec_match(x, labels)
-  absent <- is.na(labels) | !nzchar(label_text(labels))
+  worded <- is.character(labels) || is.factor(labels)
+  folded <- if (worded) fold_text(as.character(labels))
+  absent <- if (worded) is.na(folded) | folded == "" else is.na(labels)
   if (any(absent)) abort_missing_cells(absent[index], column, who, call)
+  if (anyDuplicated(folded)) inform_similar(labels, folded, column)
   list(labels = labels, index = index)
+}
+
+inform_similar <- function(labels, folded, column) {
+  clashes <- unique(folded[duplicated(folded)])
+  inform_judgr("similar_labels", c(
+    "!" = "Labels in column {.val {column}} differ only in case, outer spaces
+           or how a letter is stored:
+           {.val {as.character(labels[folded == clashes[[1]]])}}.",
+    i = if (length(clashes) > 1) "{length(clashes)} labels have such a twin.",
+    i = "They are treated as different. If they are the same, spell them alike."
+  ))
 }
 
 #' Labels as the text that messages, plots and dimnames show
 #' @param x Vector of labels.
 #' @noRd
 label_text <- function(x) {
-  if (is.double(x) && !is.object(x)) sprintf("%.15g", x) else as.character(x)
+  x <- apply_value_labels(x)
+  if (!is.double(x) || is.object(x)) {
+    return(as.character(x))
+  }
+  # Ids of 16 digits are exact as doubles, and must stay distinct as text.
+  sprintf("%.*g", 15L + 2L * (is.finite(x) & abs(x) >= 1e15), x)
 }
 
 check_plain_column <- function(x, column, call) {
@@ -70,6 +156,12 @@ check_plain_column <- function(x, column, call) {
        {.obj_type_friendly {x}}.",
       call = call
     )
+  }
+  if (inherits(x, "integer64") && !isNamespaceLoaded("bit64")) {
+    abort_judgr("column", c(
+      "Column {.val {column}} holds 64-bit integers.",
+      i = "Run {.code library(bit64)} so that R can read them."
+    ), call = call)
   }
 }
 

@@ -1,0 +1,71 @@
+#' Stack the tables of several files and give each column its type
+#'
+#' Types are settled after stacking, so that "007" in one file keeps "12" in
+#' another as text.
+#'
+#' @param tables List of tables from `grid_table()` or `read_spss()`.
+#' @return A table.
+#' @noRd
+bind_tables <- function(tables) {
+  written <- lapply(tables, function(table) names(table$columns))
+  spelled <- common_spelling(written)
+  names <- unique(unlist(spelled))
+  sizes <- vapply(tables, function(table) table$n_rows, integer(1))
+  places <- lapply(spelled, match, x = names)
+  columns <- lapply(seq_along(names), function(j) {
+    pieces <- Map(function(table, at) table$columns[[at[[j]]]], tables, places)
+    bind_column(pieces, sizes, names[[j]])
+  })
+  respelled <- unlist(spelled)[unlist(spelled) != unlist(written)]
+  list(
+    columns = rlang::set_names(lapply(columns, `[[`, "values"), names),
+    n_rows = sum(sizes),
+    notes = rbind(
+      do.call(rbind, lapply(tables, `[[`, "notes")),
+      note("words", 1L, unlist(lapply(columns, `[[`, "words"))),
+      note("case", 1L, respelled)
+    )
+  )
+}
+
+# "Rating" in one file and "rating" in another are one column, unless a file
+# has both. Kept apart, one participant's ratings would all look missing.
+common_spelling <- function(written) {
+  keys <- lapply(written, fold_text)
+  distinct <- unlist(lapply(keys, function(key) key[duplicated(key)]))
+  all_names <- unlist(written)
+  all_keys <- unlist(keys)
+  Map(function(names, key) {
+    ifelse(key %in% distinct, names, all_names[match(key, all_keys)])
+  }, written, keys)
+}
+
+# `pieces` has one vector for each file, or NULL where it lacks the column.
+bind_column <- function(pieces, sizes, name) {
+  absent <- vapply(pieces, is.null, logical(1))
+  label <- unique(unlist(lapply(pieces, question_text)))
+  if (length(label) > 1) {
+    warn_judgr("question_text", c(
+      "Column {.val {name}} has different question text in different files.",
+      i = "Check that {.val {label}} are the same question."
+    ))
+    label <- NULL
+  }
+  pieces <- lapply(pieces, `attr<-`, "label", NULL)
+  kinds <- unique(lapply(pieces[!absent], vctrs::vec_ptype))
+  if (length(kinds) == 1 && is.object(kinds[[1]])) {
+    pieces[absent] <- lapply(sizes[absent], vctrs::vec_init, x = kinds[[1]])
+    column <- list(values = vctrs::vec_c(!!!unname(pieces)))
+  } else {
+    pieces[absent] <- lapply(sizes[absent], character)
+    column <- type_column(unlist(lapply(pieces, piece_text), use.names = FALSE))
+  }
+  attr(column$values, "label") <- label
+  column
+}
+
+# Where files code a column differently, only the value labels are comparable.
+piece_text <- function(x) {
+  x <- apply_value_labels(x)
+  if (is.double(x) && !is.object(x)) exact_text(x) else as.character(x)
+}

@@ -82,14 +82,18 @@ number_hint <- function(text, column) {
       "Write the numbers with a decimal point and no other marks."
     ))
   }
-  likert <- length(words) > 1 && length(text) <= 12
   c(
-    if (likert) likert_hint(text, column),
+    if (is_word_scale(text)) likert_hint(text, column),
     paste(
       "Remove rows that are not trials, such as instructions, and set cells",
       "that mean no answer to NA."
     )
   )
+}
+
+# Could these distinct values be the points of a scale?
+is_word_scale <- function(text) {
+  sum(is.na(text_numbers(chartr(",", ".", text)))) > 1 && length(text) <= 12
 }
 
 likert_hint <- function(text, column) {

@@ -1,0 +1,201 @@
+#' Rankings from items listed in order
+#'
+#' For data that name the items from first to last. If each column is an item
+#' and the cells are its ranks, use [rankings_from_ranks()].
+#'
+#' `data` may be any of these:
+#'
+#' | Shape | One person's ordering |
+#' |---|---|
+#' | A column for each place | `Mask`, `Safe`, `Alarm` across a row |
+#' | One column | `Mask;Safe;Alarm` or `["Mask","Safe","Alarm"]` in a cell |
+#' | A matrix | a row |
+#' | A list, or a list column | an element, such as `c("Mask", "Safe")` |
+#' | A vector | the vector; or each element, if those are delimited |
+#'
+#' People may list different items. An empty place keeps its position and gets
+#' no row. Outer spaces are removed from items, and an item listed twice by one
+#' person is an error. Tied items share a position: write them as `a > b = c`,
+#' as `list("a", c("b", "c"))`, or together in one place's cell, with `sep`.
+#'
+#' @section Limits:
+#' Delimited cells may list 50,000,000 items in all.
+#'
+#' @param data Data frame, matrix, list or vector.
+#' @param places Columns from first place to last, or one column of whole
+#'   orderings, in [tidyselect][tidyselect::language] syntax. `NULL` takes all
+#'   but `participant`.
+#' @param sep String: what stands between the items in a cell; `""` if each
+#'   character is an item. `NULL` finds a semicolon, `|`, comma, `>`, tab or
+#'   line break, if the cells of one column have only one of those.
+#' @inheritParams rankings_from_ranks
+#' @inherit rankings_from_ranks return seealso
+#' @examples
+#' form <- read_judgments(system.file("extdata", "forms.csv", package = "judgr"))
+#' rankings_from_orders(form, Order, participant = ID)
+#'
+#' rankings_from_orders(list(
+#'   w1 = c("mask", "safe", "alarm"),
+#'   w2 = c("safe", "alarm")
+#' ))
+#' @export
+rankings_from_orders <- function(data, places = NULL,
+                                 participant = "participant", sep = NULL) {
+  call <- rlang::current_env()
+  defaulted <- missing(participant)
+  if (!is.null(sep) && (!rlang::is_string(sep) || is.na(sep))) {
+    abort_argument(sep, "a string or NULL", "sep", call)
+  }
+  framed <- is.data.frame(data)
+  people <- read_people(
+    orders_table(data, sep, call), rlang::enquo(participant), defaulted, call
+  )
+  columns <- list_column(people, rlang::enquo(places), call)
+  placed <- if (length(columns) == 1) {
+    listed_places(people$data[[columns]], people$who, call)
+  } else {
+    columns <- answer_columns(people, rlang::enquo(places), "places", call)
+    if (length(columns) == 1 && !is.matrix(data)) {
+      delimited_places(people$data[[columns]], sep, call)
+    } else {
+      if (framed) check_place_order(people$data, columns, "places", call)
+      column_places(people$data[columns], sep, call)
+    }
+  }
+  if (length(columns) > 1) warn_if_ranks(placed, people$data, columns, data)
+  new_rankings(people$who, placed$cell, placed$item, placed$position, call)
+}
+
+# A list or a vector becomes a table with one column of orderings.
+orders_table <- function(data, sep, call) {
+  if (is.data.frame(data) || is.matrix(data)) {
+    return(data)
+  }
+  if (!vctrs::vec_is(data) || length(dim(data)) > 1 || length(data) == 0) {
+    abort_argument(data, "a data frame, matrix, list or vector", "data", call)
+  }
+  if (is.numeric(data) && rlang::is_named(data)) {
+    abort_judgr("data", c(
+      "{.arg data} has names and numbers, so it seems to hold ranks.",
+      i = "Use {.fn rankings_from_ranks}, or {.fn unname} it if the numbers are
+           the items."
+    ), call = call)
+  }
+  if (!is.list(data) && is.null(sep) && !are_orderings(data, call)) {
+    data <- list(data)
+  }
+  tibble::tibble(
+    participant = names(data) %||% seq_along(data), order = unname(data)
+  )
+}
+
+# Is each element of a vector a whole ordering, rather than one item?
+are_orderings <- function(x, call) {
+  text <- stats::na.omit(cell_text(x))
+  in_most <- Filter(function(sep) {
+    isTRUE(mean(grepl(sep, text, fixed = TRUE)) > 0.5)
+  }, item_separators)
+  if (identical(in_most, ",") && !are_arrays(text)) {
+    abort_judgr("separator", c(
+      "Can't tell whether {.val {excerpt(text[[1]])}} is one item or several.",
+      i = "Use {.code sep = \",\"} if it is several. If it is one, pass
+           {.code list(data)}."
+    ), call = call)
+  }
+  length(in_most) > 0
+}
+
+# The selected column's name if it is a single list column, or else NULL.
+list_column <- function(people, selection, call) {
+  columns <- if (rlang::quo_is_null(selection)) {
+    names(people$data)
+  } else {
+    find_columns(people$data, selection, "places", call)
+  }
+  columns <- setdiff(columns, people$column)
+  x <- if (length(columns) == 1) people$data[[columns]]
+  if (is.list(x) && !is.data.frame(x)) columns
+}
+
+# Each of these returns a data frame like that of `split_cells()`.
+listed_places <- function(orders, who, call) {
+  is_flat <- function(x) is.null(x) || is.atomic(x) && is.null(dim(x))
+  valid <- vapply(orders, function(x) {
+    is_flat(x) || rlang::is_bare_list(x) && all(vapply(x, is_flat, logical(1)))
+  }, logical(1))
+  if (!all(valid)) {
+    abort_judgr("data", paste(
+      "The ordering of participant {.val {label_text(who[!valid][1])}} must be",
+      "a vector of items, not {.obj_type_friendly {orders[!valid][[1]]}}."
+    ), call = call)
+  }
+  positions <- lapply(orders, function(x) rep(seq_along(x), lengths(x)))
+  pieces <- lapply(orders, function(x) if (is.list(x)) x else list(x))
+  without_empty(
+    rep(seq_along(orders), lengths(positions)),
+    join_items(unlist(pieces, recursive = FALSE)), as.integer(unlist(positions))
+  )
+}
+
+delimited_places <- function(x, sep, call) {
+  text <- cell_text(x)
+  if (identical(sep, ",") && are_arrays(text)) sep <- NULL
+  sep <- sep %||% find_separator(text, paste(
+    "Give it as {.arg sep}. If each place has its own column, select them all",
+    "in {.arg places}."
+  ), call)
+  placed <- split_cells(text, sep, call)
+  if (nrow(placed) > 0 && !anyDuplicated(placed$cell)) {
+    warn_judgr("separator", c(
+      "No cell lists more than one item.",
+      i = "Check {.arg sep} against {.val {excerpt(placed$item[[1]])}}."
+    ))
+  }
+  placed
+}
+
+column_places <- function(data, sep, call) {
+  placed <- without_empty(
+    rep(seq_len(nrow(data)), ncol(data)), join_items(data),
+    rep(seq_along(data), each = nrow(data))
+  )
+  if (is.null(sep)) {
+    return(placed)
+  }
+  tied <- split_cells(label_text(placed$item), sep, call)
+  placed <- vctrs::vec_slice(placed, tied$cell)
+  placed$item <- tied$item
+  placed
+}
+
+# Items stay numbers if all are plain numbers; otherwise they are text.
+join_items <- function(pieces) {
+  plain <- vapply(pieces, function(x) {
+    !is.object(x) && (is.numeric(x) || all(is.na(x)))
+  }, logical(1))
+  if (all(plain)) {
+    return(unlist(pieces, use.names = FALSE) %||% logical())
+  }
+  cell_text(unlist(lapply(pieces, function(x) {
+    replace(label_text(x), is.na(apply_value_labels(x)), NA)
+  }), use.names = FALSE))
+}
+
+without_empty <- function(cell, item, position) {
+  places <- vctrs::data_frame(cell = cell, item = item, position = position)
+  vctrs::vec_slice(places, !is.na(item))
+}
+
+# Small whole numbers under names that are not places are probably ranks.
+warn_if_ranks <- function(placed, data, columns, given) {
+  names <- item_names(data, columns)
+  small <- all(label_text(unique(placed$item)) %in% seq_along(columns))
+  numbered <- all(grepl("^[VX]?[0-9]+$", names)) || is.null(colnames(given))
+  if (nrow(placed) > 0 && small && !numbered && !are_places(names)) {
+    warn_judgr("ranks_or_orders", c(
+      "The numbers in the columns {.val {names}} were read as items.",
+      i = "If each column is an item and the numbers are its ranks, use
+           {.fn rankings_from_ranks}."
+    ))
+  }
+}

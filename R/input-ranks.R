@@ -1,0 +1,171 @@
+#' Rankings from one column per item
+#'
+#' For data in which each column is an item and each cell is the rank that a
+#' person gave it, as Qualtrics and SurveyMonkey export a ranking question. If
+#' the cells name items instead, use [rankings_from_orders()]: the two layouts
+#' can look alike, and confusing them gives different rankings.
+#'
+#' Rank 1 comes first. Equal ranks are ties, and only the order of a person's
+#' ranks matters. An empty cell is an item left unranked and gets no row; say
+#' what that means with `unranked` when you fit. Ranks below 1 are an error and
+#' ranks above the number of items get a warning, because either may be a code
+#' for a missing answer.
+#'
+#' @section Names of the items:
+#' Items are named by the first of these that is there:
+#' 1. a name given in the selection, as in `c(Apple = Q1_1, Pear = Q1_2)`;
+#' 2. the question text that [read_judgments()] kept, less the part that all the
+#'    columns share, provided that it tells them apart;
+#' 3. the column's name, or the part in brackets in `Question [Item]`.
+#'
+#' @param data Data frame or matrix with a row for each person, or a named
+#'   vector of one person's ranks.
+#' @param items Columns of ranks, in [tidyselect][tidyselect::language] syntax.
+#'   `NULL` takes all but `participant`.
+#' @param participant Column that says who answered, as a bare name or a string.
+#'   With `NULL`, or by default if there is no such column, people get their row
+#'   names or numbers.
+#' @return A tibble of `participant`, `item` and `position`, ready for
+#'   [mallows_fit()].
+#' @seealso `vignette("data-in")`
+#' @examples
+#' survey <- read_judgments(
+#'   system.file("extdata", "surveymonkey.csv", package = "judgr")
+#' )
+#' rankings_from_ranks(survey, Alarm:Window, participant = "Respondent ID")
+#'
+#' rankings_from_ranks(c(tea = 2, coffee = 1, cocoa = 3))
+#' @export
+rankings_from_ranks <- function(data, items = NULL,
+                                participant = "participant") {
+  call <- rlang::current_env()
+  defaulted <- missing(participant)
+  if (is.numeric(data) && is.null(dim(data)) && rlang::is_named(data)) {
+    data <- t(data)
+  }
+  if (is.matrix(data) && is.null(colnames(data))) {
+    colnames(data) <- seq_len(ncol(data))
+  }
+  people <- read_people(data, rlang::enquo(participant), defaulted, call)
+  columns <- answer_columns(people, rlang::enquo(items), "items", call)
+  names <- item_names(people$data, columns)
+  check_rank_columns(people$data, columns, names, call)
+  ranks <- wide_numbers(people, columns, call)
+  check_ranks(ranks, columns, people$who, call)
+
+  given <- which(!is.na(ranks))
+  rankings <- new_rankings(
+    people$who, row(ranks)[given], names[col(ranks)[given]],
+    as_whole(ranks[given]), call
+  )
+  unranked <- setdiff(names, rankings$item)
+  if (length(unranked) > 0) {
+    inform_judgr("unranked", "Nobody ranked {.val {unranked}}.")
+  }
+  rankings
+}
+
+check_rank_columns <- function(data, columns, names, call) {
+  if (anyDuplicated(names)) {
+    abort_judgr("column", c(
+      "Several columns of {.arg items} rank {.val {names[duplicated(names)]}}.",
+      i = "Convert one question at a time."
+    ), call = call)
+  }
+  text <- unlist(lapply(data[columns], function(x) {
+    if (!is.numeric(x) && !is.ordered(x)) unique(cell_text(x))
+  }))
+  text <- text[!is.na(text)]
+  if (!any(vapply(data[columns], is.numeric, logical(1))) &&
+        length(text) > 0 && !any(grepl("^[-+]?[0-9]", text))) {
+    abort_judgr("not_numeric", c(
+      "The cells of {.arg items} must hold ranks, not words such as
+       {.val {excerpt(text[[1]])}}.",
+      i = "If each column is a place and its cells name items, use
+           {.fn rankings_from_orders}."
+    ), call = call)
+  }
+  if (are_places(names)) {
+    warn_judgr("ranks_or_orders", c(
+      "The columns {.val {names}} were read as items, but are named like
+       places.",
+      i = "If their cells say which item came there, use
+           {.fn rankings_from_orders}."
+    ))
+  }
+}
+
+are_places <- function(names) {
+  pattern <- paste0(
+    "(place|position|pos|choice|rank)[_. ]?[0-9]+$|[0-9](st|nd|rd|th)\\b|^(",
+    paste(ordinal_words, collapse = "|"), ")([_. ](place|choice))?$"
+  )
+  all(grepl(pattern, names, ignore.case = TRUE))
+}
+
+check_ranks <- function(ranks, columns, who, call) {
+  low <- which(colSums(ranks < 1, na.rm = TRUE) > 0)
+  if (length(low) > 0) {
+    x <- ranks[, low[[1]]]
+    abort_cells("rank", "must hold ranks from 1 up", x, !is.na(x) & x < 1,
+      columns[[low[[1]]]], who,
+      hint = paste(
+        "If that is a code for an item left unranked, set it to NA.",
+        "If ranks count from 0, add 1."
+      ), call = call
+    )
+  }
+  high <- which(ranks > ncol(ranks), arr.ind = TRUE)
+  if (nrow(high) > 0) {
+    high <- high[which.max(ranks[high]), , drop = FALSE]
+    warn_judgr("rank", c(
+      "There are {ncol(ranks)} item{?s}, but participant
+       {.val {label_text(who[high[[1]]])}} has rank {ranks[high]} in column
+       {.val {columns[[high[[2]]]]}}.",
+      i = "Only the order of the ranks is used. Check that {.arg items} selects
+           every item, and set codes for a missing answer to NA."
+    ))
+  }
+}
+
+#' Put rankings in long form, and say what they hold
+#'
+#' @param who Vector: a label for each person.
+#' @param person,item,position Vectors with an element for each item placed;
+#'   `person` indexes `who`.
+#' @param call Environment of the function that the user called.
+#' @noRd
+new_rankings <- function(who, person, item, position, call) {
+  check_answered(person, who, "rankings", call)
+  items <- column_labels(item, "item", call = call)
+  n_items <- length(items$labels)
+  again <- anyDuplicated(person * as.double(n_items) + items$index)
+  if (again > 0) {
+    abort_judgr("duplicate_item", c(
+      "Participant {.val {label_text(who[person[again]])}} lists
+       {.val {label_text(item[again])}} more than once.",
+      i = "An ordering has each item once: remove the repeat. If the cells are
+           ranks with ties, use {.fn rankings_from_ranks}."
+    ), call = call)
+  }
+  sizes <- tabulate(person)
+  tied <- duplicated(pair_ids(person, position))
+  inform_rankings(
+    label_text(items$labels), sizes[sizes > 0], length(unique(person[tied]))
+  )
+  rows <- order(person, position)
+  tibble::tibble(
+    participant = vctrs::vec_slice(who, person[rows]), item = item[rows],
+    position = position[rows]
+  )
+}
+
+inform_rankings <- function(items, sizes, n_tied) {
+  n_partial <- sum(sizes < length(items))
+  items <- cli::cli_vec(excerpt(items), list("vec-trunc" = 8))
+  inform_judgr("rankings", c(
+    "{length(sizes)} ranking{?s} of {length(items)} item{?s}: {.val {items}}.",
+    i = if (n_partial > 0) "{n_partial} leave{?s/} items out.",
+    i = if (n_tied > 0) "{n_tied} ha{?s/ve} ties."
+  ))
+}

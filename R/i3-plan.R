@@ -125,7 +125,7 @@ plan_settings <- function(method, h, ridge, call) {
     settings$ridge <- check_ridge(ridge %||% eval(defaults$ridge), call)
     settings$validation <- defaults$validation
   } else if (is.null(ridge)) {
-    settings$susceptibility <- "shared"
+    settings[c("susceptibility", "anchor")] <- list("shared", "auto")
   } else {
     abort_judgr("argument", "The mixed model has no {.arg ridge}.", call = call)
   }

@@ -36,7 +36,7 @@ variance_components <- function(fit) {
 #'   and the interval from `lower` to `upper`.
 #' @examples
 #' set.seed(1)
-#' ratings <- i3_simulate(20, 5, 20, sd_susceptibility = 0.5)
+#' ratings <- i3_simulate(20, 5, 20, sd_susceptibility = 0.4)
 #' susceptibility(i3_mixed(ratings, h = 2, susceptibility = "individual"))
 #' @export
 susceptibility <- function(fit, level = 0.95) {

@@ -20,6 +20,7 @@ estimate_mixed <- function(trials, settings, call) {
   if (settings$susceptibility == "individual" && h > 0) {
     individual <- estimate_susceptibility(problem, h, rough$parameters)
     problem$series$susceptibility <- individual$estimate
+    problem$control$max_iterations <- 0L
     rough$parameters <- individual$parameters
   }
   core <- maximise_mixed(problem, h, rough$parameters, posterior = TRUE)
@@ -27,20 +28,21 @@ estimate_mixed <- function(trials, settings, call) {
   log_lik <- as_log_lik(final$deviance, problem)
   if (is.null(individual)) path$grid$logLik[[chosen]] <- log_lik
 
-  c(
+  fit <- c(
     list(
       h = h, tuning = path[c("grid", "dropped")],
       log_lik = log_lik - (individual$penalty %||% 0),
       df = path$grid$df[[chosen]] + !is.null(individual),
       objective = -2 * as_log_lik(
-        c(rough$trace, if (is.null(individual)) final$trace[-1]), problem
+        c(rough$trace, final$trace[-1]), problem
       ),
-      converged = final$converged && (individual$converged %||% TRUE),
+      converged = individual$converged %||% final$converged,
       held = problem$held,
       susceptibility = individual[c("estimate", "se", "sd")]
     ),
     mixed_posterior(core$posterior, final$parameters, problem, individual)
   )
+  anchor_impressions(fit, trials, settings$anchor)
 }
 
 #' Everything that the C core needs to know of a study

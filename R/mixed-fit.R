@@ -27,6 +27,18 @@
 #' It is better to fit a pool of people who rated twice, and then
 #' [decontaminate()] the rest.
 #'
+#' @section The level of the impressions:
+#' Only the first trials of a run are free of context, so they settle how high a
+#' participant's impressions lie as a whole. That is `anchor = "start"`, the
+#' model as written, and it is best if the model is right. But real ratings
+#' drift and habituate, and then it can put all of a person's impressions far
+#' above or below their ratings. `anchor = "average"` removes only the pull that
+#' varies from trial to trial, and leaves each participant's average pull in
+#' their impressions, as [i3_fit()] does. `"auto"` takes `"average"` once the
+#' root mean square of those average pulls passes a tenth of the error's
+#' standard deviation, and the printed fit says so. The weights, predictions,
+#' standard errors and differences within a person are the same either way.
+#'
 #' @section Which fit?:
 #' Use [i3_mixed()] for the best estimate of each impression, for stimulus
 #' norms, for standard errors, or for a test of the sequential effect. Much of
@@ -45,6 +57,8 @@
 #'   alike. With `"individual"`, each participant's weights are the group's
 #'   times a factor of their own, which is partially pooled toward 1: see
 #'   [susceptibility()].
+#' @param anchor String: `"auto"`, `"start"` or `"average"`. See the section on
+#'   the level.
 #' @param tolerance Number: stop when the deviance would fall by less than this.
 #' @return A list of class `i3_mixed`. It works wherever a result of [i3_fit()]
 #'   does, and also with [variance_components()], [anova.i3_mixed()] and
@@ -60,12 +74,14 @@
 i3_mixed <- function(data, rating = "rating", stimulus = "stimulus",
                      participant = "participant", trial = "trial", run = NULL,
                      h = 0:10, ..., susceptibility = c("shared", "individual"),
+                     anchor = c("auto", "start", "average"),
                      tolerance = 1e-7, max_iterations = 200) {
   check_no_dots(...)
   settings <- ratings_settings(h, tolerance, max_iterations)
   settings$susceptibility <- check_choice(
     susceptibility, c("shared", "individual")
   )
+  settings$anchor <- check_choice(anchor, c("auto", "start", "average"))
   selections <- rlang::enquos(
     rating = rating, stimulus = stimulus, participant = participant,
     trial = trial, run = run

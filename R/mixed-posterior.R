@@ -69,6 +69,7 @@ parameter_covariance <- function(core, parameters, problem) {
   covariance[n + 1, n + 1] <- core$error_variance / core$mean_precision
   if (length(free) > 0) {
     information <- matrix(core$information, n)[free, free, drop = FALSE]
+    if (!all(is.finite(information))) abort_numerical(problem$call)
     covariance[free, free] <- invert_information(information)
   }
   covariance

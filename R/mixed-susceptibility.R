@@ -25,24 +25,34 @@ estimate_susceptibility <- function(problem, h, parameters) {
   ) / problem$n_rated
 
   score <- score_at(factors)
-  for (round in seq_len(50)) {
+  step <- 0
+  reach <- 0.25
+  for (round in seq_len(100)) {
     # Participants barely affect one another, so one nudge serves them all. A
     # few ratings can give a parabola that is flat or upside down.
     information <- (score - score_at(factors + 1e-4)) / 1e-4
     information <- pmax(information, 0.25 * share * sum(information), 1e-8)
     pooled <- pool_peaks(factors + score / information, 1 / information)
-    moved <- max(abs(pooled$estimate - factors))
-    factors <- pooled$estimate
-    refit <- fit_at(factors)
+    wanted <- pooled$estimate - factors
+    settled <- max(abs(wanted) * sqrt(information)) < 0.02
+    if (settled) break
+    # A parabola holds only nearby: a factor that overshot takes shorter steps.
+    reach <- ifelse(wanted * step < 0, reach / 2, pmin(1.2 * reach, 0.25))
+    step <- pmin(pmax(wanted, -reach), reach)
+    factors <- factors + step
+    refit <- fit_at(factors, tolerance = 1e-4)
     parameters <- refit$parameters
     score <- -refit$by_susceptibility / 2
-    if (moved < 1e-3) break
   }
 
+  # Weights refitted at factors that came from the same ratings are too large.
+  # The pooled centre is by how much.
+  parameters[-(1:3)] <- parameters[-(1:3)] * pooled$centre
+  information <- information * pooled$centre^2
   variance <- pooled$variance
   list(
     estimate = factors, se = sqrt(variance / (1 + variance * information)),
-    sd = sqrt(variance), parameters = parameters, converged = moved < 1e-3,
+    sd = sqrt(variance), parameters = parameters, converged = settled,
     scale_variance = 1 / sum(1 / (variance + 1 / information)) -
       1 / sum(information),
     penalty = if (variance > 0) {
@@ -55,7 +65,8 @@ estimate_susceptibility <- function(problem, h, parameters) {
 
 #' Pool noisy estimates by maximum likelihood, and rescale them to mean 1
 #' @param peak,noise Double vectors: the estimates and their variances.
-#' @return List: the pooled `estimate`s and the `variance` of the true values.
+#' @return List: the pooled `estimate`s, the `variance` of the true values, and
+#'   the `centre` that they had before rescaling.
 #' @noRd
 pool_peaks <- function(peak, noise) {
   centre_at <- function(variance) {
@@ -69,5 +80,10 @@ pool_peaks <- function(peak, noise) {
   variance <- if (best$objective < deviance(0) - 1e-9) best$minimum^2 else 0
   centre <- centre_at(variance)
   shrunk <- centre + variance / (variance + noise) * (peak - centre)
-  list(estimate = shrunk / centre, variance = variance / centre^2)
+  # A mean near zero is no unit to measure in.
+  unit <- max(centre, 0.5)
+  list(
+    estimate = 1 + (shrunk - centre) / unit, variance = variance / unit^2,
+    centre = centre
+  )
 }

@@ -95,8 +95,11 @@ decontaminate_mixed <- function(fit, trials, call) {
     pick(fit$stimulus_effect, stimulus, 0) / units$spread,
     relative[["taste"]] + pick(doubt, stimulus, relative[["stimulus"]])
   ) %||% abort_numerical(call)
-  list(
+  scored <- list(
+    h = fit$h, coefficients = fit$coefficients,
+    level = units$centre + units$spread * core$level,
     impression = units$centre + units$spread * core$impression,
     se = units$spread * sqrt(core$variance)
   )
+  anchor_impressions(scored, trials, fit$anchor)
 }

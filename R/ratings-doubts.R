@@ -77,6 +77,11 @@ mixed_doubts <- function(fit) {
       sentence("The ratings have next to no error, as if repeats were copies.
                 Standard errors and tests cannot be trusted.")
     },
+    run_start = if (absorbs_run_start(fit)) {
+      sentence("The first ratings of a run differ from the rest in a way that
+                lags do not explain. The intercept and the stimulus variance
+                have absorbed that, so do not report them.")
+    },
     one_participant = if (alone) {
       sentence("With one participant nothing is pooled across people, and the
                 taste variance includes the stimuli's.")

@@ -95,6 +95,8 @@ ratings_fit_is_whole <- function(fit) {
   all(
     shared, are_numbers(fit[["impression_se"]], n_cells),
     are_numbers(fit[["stimulus_effect"]], length(trials$stimuli)),
+    are_numbers(fit[["offset"]], length(trials$participants)),
+    fit[["anchor"]] %in% c("start", "average"),
     are_numbers(fit[["sd"]], 4), are_numbers(fit[["log_lik"]], 1),
     are_numbers(fit[["vcov"]], length(fit$coefficients)^2),
     is.data.frame(fit[["tuning"]]$grid)

@@ -108,7 +108,7 @@ stimulus_norms <- function(fit, level = 0.95) {
   }
   average <- function(x) group_means(x, stimulus, length(n))
   if (is_mixed(fit)) {
-    norm <- fit$coefficients[[1]] + fit$stimulus_effect
+    norm <- fit$coefficients[[1]] + fit$stimulus_effect + mean(fit$offset)
     se <- fit$stimulus_se
     df <- Inf
   } else {

@@ -110,22 +110,35 @@ used_trials <- function(fit) {
 explain_trials <- function(fit, trials) {
   known <- look_up_trials(fit, trials)
   weights <- lag_weights(fit)
-  rating <- ifelse(is.na(trials$rating), known$baseline, trials$rating)
-  pull <- double(length(rating))
-  for (k in seq_len(fit$h)) {
-    now <- which(trials$depth >= k)
-    pull[now] <- pull[now] +
-      weights$w[[k]] * (known$impression[now - k] - known$level[now]) +
-      weights$g[[k]] * (rating[now - k] - known$level[now])
-  }
+  pull <- known$susceptibility * lagged_pull(
+    trials, weights, known$impression - known$level, known$baseline,
+    known$level - known$offset
+  )
   # I3 measures its lags from zero, and the mixed model from the level.
   if (!is_mixed(fit)) {
     pull <- pull + fit$coefficients[[1]] + known$level * sum(unlist(weights))
   }
   c(
     known[c("impression", "baseline", "seen")],
-    list(contamination = known$susceptibility * pull)
+    list(contamination = pull - known$offset)
   )
+}
+
+#' The weighted sum of the trials before each trial
+#' @param weights List from `lag_weights()`.
+#' @param u,baseline,level Double vectors over trials: the impression less the
+#'   level, what a missing rating stands at, and what ratings are measured from.
+#' @inheritParams explain_trials
+#' @noRd
+lagged_pull <- function(trials, weights, u, baseline, level) {
+  rating <- ifelse(is.na(trials$rating), baseline, trials$rating) - level
+  pull <- double(length(rating))
+  for (k in seq_along(weights$w)) {
+    now <- which(trials$depth >= k)
+    pull[now] <- pull[now] +
+      weights$w[[k]] * u[now - k] + weights$g[[k]] * rating[now - k]
+  }
+  pull
 }
 
 # What the fit knows of each trial's participant and stimulus.
@@ -146,7 +159,8 @@ look_up_trials <- function(fit, trials) {
       fit$impression, cell, level + pick(fit$stimulus_effect, stimulus, 0)
     ),
     baseline = pick(own$cells$baseline, cell, pick(own$level, person, level)),
-    susceptibility = pick(fit$susceptibility$estimate, person, 1)
+    susceptibility = pick(fit$susceptibility$estimate, person, 1),
+    offset = pick(fit[["offset"]], person, mean(fit[["offset"]] %||% 0))
   )
 }
 

@@ -140,6 +140,10 @@ mixed_findings <- function(fit) {
       )
     },
     describe_pull(fit),
+    if (is_averaged(fit)) {
+      "Each participant's impressions keep the average level of their ratings
+       (anchor = \"average\")."
+    },
     if (!is.null(fit$susceptibility)) {
       sentence("The SD of participants' susceptibility to that pull is
                 {format_fixed(fit$susceptibility$sd)} times its mean.")

@@ -168,6 +168,10 @@ report_mixed <- function(fit, italic) {
     },
     if (!is.null(fit$susceptibility)) {
       "The strength of this dependence varied between participants."
+    },
+    if (is_averaged(fit)) {
+      sentence("Only the influence that varied from trial to trial was removed,
+                so impressions kept each participant's average level.")
     }
   )
   list(methods = methods, results = c(
@@ -243,6 +247,9 @@ report_caveats <- function(fit) {
                    reliability are approximate.",
     noiseless = "The error variance was estimated at zero, so standard errors
                  and tests are not trustworthy.",
+    run_start = "The first ratings of a run differed from the rest in a way that
+                 the model does not describe, which inflates the stimulus
+                 variance.",
     zero_variance = "A variance was estimated at zero, so intervals may be too
                      narrow."
   )

@@ -14,6 +14,7 @@ i3_mixed(
   h = 0:10,
   ...,
   susceptibility = c("shared", "individual"),
+  anchor = c("auto", "start", "average"),
   tolerance = 1e-07,
   max_iterations = 200
 )
@@ -42,6 +43,9 @@ rating.}
 alike. With \code{"individual"}, each participant's weights are the group's
 times a factor of their own, which is partially pooled toward 1: see
 \code{\link[=susceptibility]{susceptibility()}}.}
+
+\item{anchor}{String: \code{"auto"}, \code{"start"} or \code{"average"}. See the section on
+the level.}
 
 \item{tolerance}{Number: stop when the deviance would fall by less than this.}
 
@@ -80,6 +84,20 @@ variances are then held equal, the weights are biased, and the fit warns.
 It is better to fit a pool of people who rated twice, and then
 \code{\link[=decontaminate]{decontaminate()}} the rest.
 }
+\section{The level of the impressions}{
+
+Only the first trials of a run are free of context, so they settle how high a
+participant's impressions lie as a whole. That is \code{anchor = "start"}, the
+model as written, and it is best if the model is right. But real ratings
+drift and habituate, and then it can put all of a person's impressions far
+above or below their ratings. \code{anchor = "average"} removes only the pull that
+varies from trial to trial, and leaves each participant's average pull in
+their impressions, as \code{\link[=i3_fit]{i3_fit()}} does. \code{"auto"} takes \code{"average"} once the
+root mean square of those average pulls passes a tenth of the error's
+standard deviation, and the printed fit says so. The weights, predictions,
+standard errors and differences within a person are the same either way.
+}
+
 \section{Which fit?}{
 
 Use \code{\link[=i3_mixed]{i3_mixed()}} for the best estimate of each impression, for stimulus

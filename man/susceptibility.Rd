@@ -23,6 +23,6 @@ no differences between people, all are 1.
 }
 \examples{
 set.seed(1)
-ratings <- i3_simulate(20, 5, 20, sd_susceptibility = 0.5)
+ratings <- i3_simulate(20, 5, 20, sd_susceptibility = 0.4)
 susceptibility(i3_mixed(ratings, h = 2, susceptibility = "individual"))
 }

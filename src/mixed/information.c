@@ -98,6 +98,19 @@ static void find_direction(const mixed_information *information, int i,
   mixed_add_fitted(model, 1, information->shift.effects, q);
 }
 
+/* Rating weights that sum past 1 foretell ratings that grow without limit, and
+ * so far more information than real ratings hold. They count as summing to 1.
+ */
+static void set_stable_taps(const mixed_model *model,
+                            const mixed_person *person) {
+  mixed_set_rating_taps(model, person);
+  double total = 0;
+  for (int k = 1; k <= model->h; k++)
+    total -= model->taps[k];
+  for (int k = 1; k <= model->h && total > 1; k++)
+    model->taps[k] /= total;
+}
+
 /* A rating weight acts on the ratings, not on V: dr = -K r, where K undoes the
  * rating weights and then lags. Seen as a parameter of the ratings' own
  * covariance, its direction has the mirror term V K' a as well. */
@@ -108,7 +121,7 @@ static void add_mirror(const mixed_information *information, size_t lag,
   double *z = information->stretch;
   for (size_t p = model->n_people; p-- > 0;) {
     const mixed_person *person = &model->people[p];
-    mixed_set_rating_taps(model, person);
+    set_stable_taps(model, person);
     for (size_t s = person->first_slot + person->n_slots;
          s-- > person->first_slot;) {
       double sum = person->susceptibility * fit->data.residual[s + lag];

@@ -11,6 +11,15 @@ SEXP judgr_mixed_fit(SEXP series, SEXP h, SEXP start, SEXP settings,
                      SEXP want_posterior);
 SEXP judgr_mixed_score(SEXP series, SEXP h, SEXP parameters, SEXP prior_mean,
                        SEXP prior_variance);
+SEXP judgr_kendall_distances(SEXP x, SEXP y);
+SEXP judgr_kendall_null(SEXP items);
+SEXP judgr_precedence(SEXP places, SEXP items);
+SEXP judgr_kemeny(SEXP margin, SEXP items);
+SEXP judgr_responses_margin(SEXP list);
+SEXP judgr_responses_distances(SEXP list, SEXP places);
+SEXP judgr_responses_structure(SEXP list);
+SEXP judgr_mallows_log_z(SEXP items, SEXP theta);
+SEXP judgr_mallows_random(SEXP items, SEXP theta);
 SEXP judgr_group_sums(SEXP x, SEXP group, SEXP n_groups);
 
 /* Casting through void (*)(void) marks the change of type as meant. */
@@ -19,6 +28,17 @@ static const R_CallMethodDef calls[] = {
     {"i3_tune", (DL_FUNC)(void (*)(void))judgr_i3_tune, 6},
     {"mixed_fit", (DL_FUNC)(void (*)(void))judgr_mixed_fit, 5},
     {"mixed_score", (DL_FUNC)(void (*)(void))judgr_mixed_score, 5},
+    {"kendall_distances", (DL_FUNC)(void (*)(void))judgr_kendall_distances, 2},
+    {"kendall_null", (DL_FUNC)(void (*)(void))judgr_kendall_null, 1},
+    {"precedence", (DL_FUNC)(void (*)(void))judgr_precedence, 2},
+    {"kemeny", (DL_FUNC)(void (*)(void))judgr_kemeny, 2},
+    {"responses_margin", (DL_FUNC)(void (*)(void))judgr_responses_margin, 1},
+    {"responses_distances", (DL_FUNC)(void (*)(void))judgr_responses_distances,
+     2},
+    {"responses_structure", (DL_FUNC)(void (*)(void))judgr_responses_structure,
+     1},
+    {"mallows_log_z", (DL_FUNC)(void (*)(void))judgr_mallows_log_z, 2},
+    {"mallows_random", (DL_FUNC)(void (*)(void))judgr_mallows_random, 2},
     {"group_sums", (DL_FUNC)(void (*)(void))judgr_group_sums, 3},
     {NULL, NULL, 0}};
 

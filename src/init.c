@@ -7,6 +7,13 @@ SEXP judgr_i3_fit(SEXP series, SEXP h, SEXP ridge, SEXP coefficients,
                   SEXP settings);
 SEXP judgr_i3_tune(SEXP training, SEXP whole, SEXP level, SEXP h, SEXP ridge,
                    SEXP settings);
+SEXP judgr_mallows_chain(SEXP model, SEXP witnesses, SEXP prior, SEXP sweeps,
+                         SEXP held, SEXP prior_held);
+SEXP judgr_mallows_abilities(SEXP model, SEXP answers, SEXP places, SEXP hyper,
+                             SEXP tail);
+SEXP judgr_mallows_thetas(SEXP model, SEXP answers, SEXP places, SEXP hyper);
+SEXP judgr_mallows_log_lik(SEXP model, SEXP answers, SEXP places, SEXP hyper);
+SEXP judgr_mallows_replicate(SEXP answers, SEXP people, SEXP theta);
 SEXP judgr_mixed_fit(SEXP series, SEXP h, SEXP start, SEXP settings,
                      SEXP want_posterior);
 SEXP judgr_mixed_score(SEXP series, SEXP h, SEXP parameters, SEXP prior_mean,
@@ -26,6 +33,11 @@ SEXP judgr_group_sums(SEXP x, SEXP group, SEXP n_groups);
 static const R_CallMethodDef calls[] = {
     {"i3_fit", (DL_FUNC)(void (*)(void))judgr_i3_fit, 5},
     {"i3_tune", (DL_FUNC)(void (*)(void))judgr_i3_tune, 6},
+    {"mallows_chain", (DL_FUNC)(void (*)(void))judgr_mallows_chain, 6},
+    {"mallows_abilities", (DL_FUNC)(void (*)(void))judgr_mallows_abilities, 5},
+    {"mallows_thetas", (DL_FUNC)(void (*)(void))judgr_mallows_thetas, 4},
+    {"mallows_log_lik", (DL_FUNC)(void (*)(void))judgr_mallows_log_lik, 4},
+    {"mallows_replicate", (DL_FUNC)(void (*)(void))judgr_mallows_replicate, 3},
     {"mixed_fit", (DL_FUNC)(void (*)(void))judgr_mixed_fit, 5},
     {"mixed_score", (DL_FUNC)(void (*)(void))judgr_mixed_score, 5},
     {"kendall_distances", (DL_FUNC)(void (*)(void))judgr_kendall_distances, 2},

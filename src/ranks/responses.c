@@ -21,6 +21,17 @@ int responses_ties(const responses *data, int person, int *sizes) {
   return groups;
 }
 
+void responses_powers(const responses *data, int person, double times,
+                      int *sizes, double *power) {
+  const int groups = responses_ties(data, person, sizes);
+  for (int i = responses_size(data, person); i > 1; i--)
+    power[i] += times;
+  for (int k = 0; k < groups; k++) {
+    for (int i = sizes[k]; i > 1; i--)
+      power[i] -= times;
+  }
+}
+
 int responses_pairs(const responses *data, int person) {
   const int end = data->start[person + 1];
   int later = responses_size(data, person), pairs = 0;

@@ -6,7 +6,7 @@
 
 #include "host.h"
 
-/* Places are stored in 16 bits, and sweeps cost the square of this. */
+/* Time and memory grow as the square of the number of items. */
 enum { RESPONSES_MOST_ITEMS = 2000 };
 
 typedef struct {
@@ -28,6 +28,12 @@ static inline int responses_size(const responses *data, int person) {
 /* Writes the sizes of a person's tied groups, first to last, to
  * sizes [n_items], and returns how many groups there are. */
 int responses_ties(const responses *data, int person, int *sizes);
+
+/* Adds `times` the exponents of a person's normalising constant, in the form
+ * that mallows_log_factors() takes, to power [n_items + 1]. `sizes` [n_items]
+ * is scratch. */
+void responses_powers(const responses *data, int person, double times,
+                      int *sizes, double *power);
 
 /* How many pairs a person ordered. */
 int responses_pairs(const responses *data, int person);

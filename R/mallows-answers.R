@@ -1,0 +1,198 @@
+#' One group's answers to one task, as the C code reads them
+#'
+#' @param person,item Integer vectors from 1, one element per placed item, in
+#'   order of person and then of position.
+#' @param level Integer vector: the rank of each among its person's distinct
+#'   positions.
+#' @param participants Vector of labels, one per person.
+#' @param count Double vector: how many people gave each answer.
+#' @param n_items Whole number.
+#' @param last Flag: do unplaced items come last, rather than being unknown?
+#' @return List: the fields of `responses` in src/ranks/responses.h;
+#'   `participants`; and for each person `pairs`, the number that they ordered,
+#'   and `pattern`, which is equal for equal sizes of tied groups. `component`
+#'   is equal for items that chains of ordered pairs connect.
+#' @noRd
+new_answers <- function(person, item, level, participants, count, n_items,
+                        last) {
+  placed <- tabulate(person, length(participants))
+  answers <- list(
+    n_items = as.integer(n_items), last = as.integer(last),
+    start = c(0L, cumsum(placed)), item = item - 1L, level = level,
+    count = as.double(count), participants = participants
+  )
+  c(
+    answers, .Call(C_responses_structure, answers),
+    list(pattern = tie_patterns(person, level, placed))
+  )
+}
+
+tie_patterns <- function(person, level, placed) {
+  first <- which(differs(person) | differs(level))
+  size <- diff(c(first, length(person) + 1L))
+  owner <- person[first][size > 1]
+  size <- size[size > 1]
+  ties <- integer(length(placed))
+  if (length(size) > 0) {
+    sorted <- order(owner, size)
+    sizes <- unname(split(size[sorted], owner[sorted]))
+    ties[unique(owner)] <- vctrs::vec_group_id(sizes)
+  }
+  as.vector(vctrs::vec_group_id(ties * (most_items + 1) + placed)) - 1L
+}
+
+#' The answers of some of the people
+#' @param answers List from `new_answers()`.
+#' @param people Integer vector of their indices.
+#' @param count Double vector: how many people each is to stand for.
+#' @noRd
+slice_answers <- function(answers, people, count = answers$count[people]) {
+  placed <- diff(answers$start)[people]
+  rows <- sequence(placed, answers$start[people] + 1L)
+  new_answers(
+    rep(seq_along(people), placed), answers$item[rows] + 1L,
+    answers$level[rows], answers$participants[people], count, answers$n_items,
+    answers$last
+  )
+}
+
+#' Each answer's distance from some complete orders
+#' @param answers List from `new_answers()`.
+#' @param positions Integer vector of the items' positions, or a matrix with one
+#'   of those in each row.
+#' @return Integer matrix, people by orders.
+#' @noRd
+answer_distances <- function(answers, positions) {
+  .Call(C_responses_distances, answers, t(rbind(positions)))
+}
+
+#' Check one group's rows for one task, and code them
+#' @param rows List from `task_rows()`.
+#' @param items Vector of the task's item labels.
+#' @inheritParams read_rankings
+#' @noRd
+read_answers <- function(rows, items, unranked, call) {
+  n <- length(items)
+  person <- rows$people$index
+  item <- match_labels(rows$items$labels, items)[rows$items$index]
+  check_placed_once(rows, person, item, items, call)
+  check_item_count(n, rows, call)
+  sorted <- order(person, rows$position, item, na.last = NA, method = "radix")
+  if (length(sorted) == 0) abort_no_order(rows, call)
+  starts <- differs(person[sorted])
+  steps <- cumsum(starts | differs(rows$position[sorted]))
+  answers <- new_answers(
+    person[sorted], item[sorted], steps - cummax(steps * starts) + 1L,
+    rows$people$labels, person_counts(rows, call), n,
+    identical(unranked, "last")
+  )
+  if (is.null(unranked)) check_complete(answers, rows, items, call)
+  if (all(answers$pairs == 0)) abort_no_order(rows, call)
+  warn_of_codes(rows, rows$position[sorted][!differs(steps)], n)
+  answers
+}
+
+# Plain text that names a person and where their rows are.
+name_person <- function(rows, person) {
+  sentence("Participant {.val {label_text(rows$people$labels[person])}} of
+            {.arg {rows$arg}}")
+}
+
+check_placed_once <- function(rows, person, item, items, call) {
+  cell <- person * as.double(length(items)) + item
+  again <- anyDuplicated(cell)
+  if (again > 0) {
+    abort_judgr("duplicate", c(
+      "{name_person(rows, person[again])} has the item
+       {.val {label_text(items[item[again]])}} twice{in_task(rows$task)}.",
+      x = "See rows {rows$row[match(cell[again], cell)]} and
+           {rows$row[again]}.",
+      i = if (rows$spare_task) {
+        task_hint
+      } else {
+        "Keep one row for each person and item. If the rows hold several tasks,
+         name their column with {.arg task}."
+      }
+    ), call = call)
+  }
+}
+
+check_item_count <- function(n, rows, call) {
+  if (n < 2) {
+    abort_judgr(
+      "items", "An order needs at least 2 items, but there is only
+      1{in_task(rows$task)}.",
+      call = call
+    )
+  }
+  if (n > most_items) {
+    abort_judgr("limit", c(
+      "There are {format_count(n)} items{in_task(rows$task)}; the limit is
+       {format_count(most_items)}.",
+      i = "Check that {.arg item} names the right column, or split the items
+           into tasks."
+    ), call = call)
+  }
+}
+
+abort_no_order <- function(rows, call) {
+  abort_judgr("no_order", c(
+    "Nobody in {.arg {rows$arg}} put any item before
+     another{in_task(rows$task)}.",
+    i = "Check that {.arg position} and {.arg participant} name the right
+         columns."
+  ), call = call)
+}
+
+person_counts <- function(rows, call) {
+  person <- rows$people$index
+  count <- rep(1, length(rows$people$labels))
+  if (is.null(rows$count)) {
+    return(count)
+  }
+  count[person] <- rows$count
+  mixed <- which(count[person] != rows$count)
+  if (length(mixed) > 0) {
+    abort_judgr("count", c(
+      "{name_person(rows, person[mixed[[1]]])} has more than one
+       count{in_task(rows$task)}.",
+      i = "A count is the number of people who gave a whole ordering. If the
+           column is something else, use {.code count = NULL}."
+    ), call = call)
+  }
+  count
+}
+
+check_complete <- function(answers, rows, items, call) {
+  placed <- diff(answers$start)
+  short <- which(placed < length(items))
+  if (length(short) == 0) {
+    return(invisible())
+  }
+  first <- short[[1]]
+  own <- answers$item[answers$start[first] + seq_len(placed[first])] + 1L
+  abort_judgr("incomplete", c(
+    "{name_person(rows, first)} did not place
+     {.val {label_text(items[setdiff(seq_along(items), own)])}}\\
+     {in_task(rows$task)}.",
+    x = if (length(short) > 1) "{length(short)} participants left items out.",
+    i = 'Use {.code unranked = "last"} if the items that a person left out
+         belong after all that they placed, as in a top-3 list.',
+    i = 'Use {.code unranked = "unknown"} if those items could belong anywhere,
+         because they were forgotten or never shown.',
+    i = if (rows$spare_task) task_hint
+  ), call = call)
+}
+
+# A tie beyond the last possible rank is most often a code such as 99.
+warn_of_codes <- function(rows, tied, n) {
+  codes <- unique(tied[tied > n])
+  if (length(codes) == 1 && codes == max(rows$position, na.rm = TRUE)) {
+    warn_judgr("position", c(
+      "Some people in {.arg {rows$arg}} gave several of the {n} items the
+       position {codes}{in_task(rows$task)}, which is read as a tie for last.",
+      i = "If it is a code for an item that was not ranked, make it NA and set
+           {.arg unranked}."
+    ))
+  }
+}

@@ -1,0 +1,138 @@
+#' The order that a fit finds, and how sure it is
+#'
+#' @param fit A fit from [mallows_fit()].
+#' @param estimate String. `"median"` is the order with the fewest expected
+#'   swaps from the truth. `"mode"`, which Hemmer et al. (2010) report, is the
+#'   single most probable order. It is found by a search that starts from the
+#'   draws, and takes a little longer.
+#' @param group String: `"witnesses"` for the true order, or `"prior"` for the
+#'   natural order that the prior group's guesses scatter around.
+#' @param level Number between 0 and 1: the least coverage of the intervals.
+#' @param task Vector of task labels, or `NULL` for all the tasks.
+#' @return `consensus()` gives a tibble with a row for each item, first to last,
+#'   and a `task` column if the fit has tasks:
+#'   * `item` and its `position`.
+#'   * `mean_position`, and the credible interval from `lower` to `upper`.
+#'   * `tied`: `TRUE` if the data cannot tell the item from a neighbour in this
+#'     order, so that chance settled which comes first. That is when it has less
+#'     than a 55% chance of being the right way round, or is within three Monte
+#'     Carlo errors of 50%.
+#'   * `p_order`: the share of draws that are exactly this whole order. With
+#'     many items it is often 0.
+#'
+#'   `precedence()` gives a matrix of the probability that the row's item comes
+#'   before the column's, with the items in their median order. For several
+#'   tasks, it gives a list of those, named by task.
+#' @examples
+#' set.seed(1)
+#' fit <- mallows_fit(sim_events[sim_events$task == "clay", ])
+#' consensus(fit)
+#' round(precedence(fit)[1:3, 1:3], 2)
+#' @export
+consensus <- function(fit, estimate = c("median", "mode"),
+                      group = c("witnesses", "prior"), level = 0.95,
+                      task = NULL) {
+  check_mallows_fit(fit)
+  estimate <- check_choice(estimate, c("median", "mode"))
+  group <- check_group(group, fit)
+  level <- check_level(level)
+  fit <- select_tasks(fit, task)
+  tables <- lapply(fit$tasks, function(task) {
+    position <- if (estimate == "mode") {
+      with_fit_seed(fit, function(fit) posterior_mode(task, group))
+    } else {
+      group_median(task, group)
+    }
+    consensus_table(task, group, position, level)
+  })
+  notes <- lapply(seq_along(tables), function(k) {
+    describe_ties(tables[[k]], fit$task_labels[k])
+  })
+  tables <- lapply(tables, function(x) x[names(x) != "tied_next"])
+  new_result(
+    stack_tasks(tables, fit$task_labels), "judgr_consensus",
+    as.character(unlist(notes))
+  )
+}
+
+#' @rdname consensus
+#' @export
+precedence <- function(fit, task = NULL, group = c("witnesses", "prior")) {
+  check_mallows_fit(fit)
+  group <- check_group(group, fit)
+  fit <- select_tasks(fit, task)
+  matrices <- lapply(fit$tasks, function(task) {
+    before <- draw_precedence(task_group(task, group)$position)
+    dimnames(before) <- rep(list(label_text(task$items)), 2)
+    sorted <- order(group_median(task, group))
+    before[sorted, sorted]
+  })
+  if (length(matrices) == 1) {
+    return(matrices[[1]])
+  }
+  rlang::set_names(matrices, label_text(fit$task_labels))
+}
+
+group_median <- function(task, group) {
+  if (group == "prior") median_order(task$draws$prior_position) else task$median
+}
+
+#' The probability of each position, as a matrix of positions by items
+#' @inheritParams draw_precedence
+#' @noRd
+position_shares <- function(positions) {
+  n <- ncol(positions)
+  vapply(seq_len(n), function(k) tabulate(positions[, k], n), integer(n)) /
+    nrow(positions)
+}
+
+#' Describe one order by the draws
+#' @param position Integer vector: each item's position in that order.
+#' @return A tibble as from `consensus()`, and `tied_next`: whether each item is
+#'   tied with the one after it.
+#' @noRd
+consensus_table <- function(task, group = "witnesses", position = task$median,
+                            level = 0.95) {
+  draws <- task_group(task, group)$position
+  n <- ncol(draws)
+  sorted <- order(position)
+  shares <- position_shares(draws)[, sorted]
+  below <- apply(shares, 2, cumsum)
+  tail <- (1 - level) / 2 + 1e-12
+  ahead <- colMeans(
+    draws[, sorted[-n], drop = FALSE] < draws[, sorted[-1], drop = FALSE]
+  )
+  checked <- grepl("^(prior_)?position", task$diagnostics$variable)
+  noise <- 0.5 / sqrt(min(task$diagnostics$ess[checked]))
+  tied_next <- c(ahead < 0.5 + min(max(0.05, 3 * noise), 0.45), FALSE)
+  tibble::new_tibble(list(
+    item = task$items[sorted], position = seq_len(n),
+    mean_position = colSums(shares * seq_len(n)),
+    lower = as.integer(colSums(below <= tail)) + 1L,
+    upper = as.integer(colSums(below < 1 - tail)) + 1L,
+    tied = tied_next | c(FALSE, tied_next[-n]),
+    p_order = rep(mean(colSums(t(draws) != position) == 0), n),
+    tied_next = tied_next
+  ))
+}
+
+# Runs of tied neighbours, each as a character vector of items.
+tied_runs <- function(table) {
+  run <- cumsum(c(TRUE, !table$tied_next[-nrow(table)]))
+  unname(split(label_text(table$item)[table$tied], run[table$tied]))
+}
+
+describe_ties <- function(table, task) {
+  runs <- tied_runs(table)
+  if (length(runs) == 0) {
+    return(NULL)
+  }
+  shown <- vapply(utils::head(runs, 3), function(items) {
+    sentence("{.val {cli::cli_vec(items, list('vec-trunc' = 6))}}")
+  }, character(1))
+  paste0(
+    "The data cannot separate these neighbours", in_task(task),
+    ", so chance settled their order: ", paste(shown, collapse = "; "),
+    if (length(runs) > 3) paste0("; and ", length(runs) - 3, " more sets"), "."
+  )
+}

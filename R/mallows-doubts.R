@@ -1,0 +1,165 @@
+# Every doubt is printed with the fit, and all but these also warn while fitting.
+quiet_mallows_doubts <- c("silent", "one_witness", "near_chance", "weak_prior")
+
+signal_mallows_doubts <- function(fit) {
+  doubts <- mallows_doubts(fit)
+  for (kind in setdiff(names(doubts), quiet_mallows_doubts)) {
+    found <- doubts[names(doubts) == kind]
+    warn_judgr(kind, c(
+      "{found[[1]]}",
+      i = if (length(found) > 1) {
+        "Printing the fit shows {length(found) - 1} more of this kind."
+      }
+    ))
+  }
+}
+
+#' What a user should know before trusting a Mallows fit
+#' @param fit A `mallows_fit`.
+#' @return Character vector of plain sentences, named by kind.
+#' @noRd
+mallows_doubts <- function(fit) {
+  unlist(lapply(seq_along(fit$tasks), function(k) {
+    task <- fit$tasks[[k]]
+    label <- fit$task_labels[k]
+    c(
+      mixing_doubts(task, label), coverage_doubts(task, label),
+      agreement_doubts(task, label)
+    )
+  }))
+}
+
+has_converged <- function(diagnostics) {
+  max(diagnostics$rhat) <= 1.05 && min(diagnostics$ess) >= 100
+}
+
+mixing_doubts <- function(task, label) {
+  checks <- task$diagnostics
+  if (has_converged(checks)) {
+    return(NULL)
+  }
+  c(convergence = if (max(checks$rhat) > 1.05) {
+    sentence("The chains disagree about
+              {.val {checks$variable[which.max(checks$rhat)]}}{in_task(label)}
+              (R-hat = {format_fixed(max(checks$rhat))}), so another seed may
+              give another answer. Do not report this fit. Run it for longer,
+              with more `draws` or `thin = {min(8 * task$thin, 1e4)}`. If that
+              does not help, people may fall into camps with different orders:
+              fit each camp alone.")
+  } else {
+    sentence("The chains hold only about {round(min(checks$ess))} independent
+              draws of
+              {.val {checks$variable[which.min(checks$ess)]}}{in_task(label)},
+              too few for steady intervals. Run them for longer, with more
+              `draws` or `thin = {min(8 * task$thin, 1e4)}`.")
+  })
+}
+
+#' Where a group's answers leave gaps
+#' @param answers List from `new_answers()`.
+#' @return List: `unplaced`, the indices of the items that nobody placed; and
+#'   `sets`, those of the others, split where no ordered pair connects them.
+#' @noRd
+answer_gaps <- function(answers) {
+  placed <- tabulate(answers$item + 1L, answers$n_items) > 0
+  list(
+    unplaced = which(!placed),
+    sets = unname(split(which(placed), answers$component[placed]))
+  )
+}
+
+coverage_doubts <- function(task, label) {
+  items <- label_text(task$items)
+  doubts <- lapply(task_groups(task), function(group) {
+    answers <- task[[group]]
+    gaps <- answer_gaps(answers)
+    who <- if (group == "prior") "the prior group" else "the witnesses"
+    silent <- label_text(answers$participants[answers$pairs == 0])
+    smallest <- unlist(gaps$sets[which.min(lengths(gaps$sets))])
+    c(
+      unplaced = if (length(gaps$unplaced) > 0) {
+        sentence(paste(
+          "None of {who} placed {.val {items[gaps$unplaced]}}{in_task(label)},",
+          "so their answers", if (answers$last) {
+            "say only that {cli::qty(length(gaps$unplaced))}{?it comes/they
+             come} last."
+          } else {
+            "say nothing of where {cli::qty(length(gaps$unplaced))}{?it
+             belongs/they belong}."
+          }
+        ))
+      },
+      disconnected = if (length(gaps$sets) > 1) {
+        sentence("The items{in_task(label)} fall into {length(gaps$sets)} sets
+                  that {who} never compared with each other, so their answers
+                  say nothing of the order between sets. The smallest set is
+                  {.val {items[smallest]}}.")
+      },
+      silent = if (length(silent) > 0) {
+        sentence("Among {who}{in_task(label)}, {.val {silent}} put no item
+                  before another, and so had no say.")
+      }
+    )
+  })
+  unlist(doubts)
+}
+
+#' The share of the pairs that a group ordered which go against an order
+#' @param answers List from `new_answers()`.
+#' @param position Integer vector: each item's position in that order.
+#' @noRd
+opposed_share <- function(answers, position) {
+  sum(answers$count * answer_distances(answers, position)) /
+    sum(answers$count * answers$pairs)
+}
+
+# Is the group's mean theta probably so low that 42% of pairs are reversed?
+near_chance <- function(task, group) {
+  theta <- stats::median(task_group(task, group)$hyper[, 1])
+  n <- length(task$items)
+  mallows_mean_distance(n, max(theta, 1e-6)) > 0.42 * choose(n, 2)
+}
+
+#' Do the witnesses contradict a prior group that agrees within itself?
+#'
+#' Either the order that they imply is almost surely unrelated or opposed to the
+#' prior group's, or, where they are too few to overrule it, their own answers
+#' oppose it by more than a guess would.
+#' @noRd
+prior_conflicts <- function(task) {
+  n <- length(task$items)
+  natural <- group_median(task, "prior")
+  if (opposed_share(task$prior, natural) > 1 / 3) {
+    return(FALSE)
+  }
+  kept <- spread_draws(nrow(task$draws$position), 200)
+  apart <- position_distances(task$draws$position[kept, , drop = FALSE], natural)
+  guess_sd <- sqrt(n * (n - 1) * (2 * n + 5) / 72) / choose(n, 2)
+  mean(apart > 0.4 * choose(n, 2)) > 0.95 ||
+    opposed_share(task$witnesses, natural) > 0.5 + 1.645 * guess_sd
+}
+
+agreement_doubts <- function(task, label) {
+  has_prior <- !is.null(task$prior)
+  c(
+    conflict = if (has_prior && prior_conflicts(task)) {
+      sentence("The witnesses clearly conflict with the prior
+                group{in_task(label)}. Either the events did not run as people
+                expect, or the witnesses are wrong. Check that positions run the
+                same way in both, and compare the fit without `prior`.")
+    },
+    one_witness = if (!has_prior && sum(task$witnesses$count) == 1) {
+      sentence("With one witness and no prior group{in_task(label)}, the order
+                is that person's own, and how sure it is rests on the prior for
+                theta alone.")
+    },
+    near_chance = if (near_chance(task, "witnesses")) {
+      sentence("The witnesses agree little more than guessers
+                would{in_task(label)}.")
+    },
+    weak_prior = if (has_prior && near_chance(task, "prior")) {
+      sentence("The prior group agrees little more than guessers
+                would{in_task(label)}.")
+    }
+  )
+}

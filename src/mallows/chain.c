@@ -1,0 +1,164 @@
+/* A sweep moves every item given the thetas, which is cheap. Every few sweeps
+ * come the costlier updates, in which the thetas are integrated out; those end
+ * with a fresh draw of the thetas. */
+#include "mallows/chain.h"
+
+#include <math.h>
+
+#include "mallows/jump.h"
+#include "mallows/weights.h"
+#include "ranks/orders.h"
+
+/* Up to FEW_PEOPLE, the order and the thetas depend so much on each other that
+ * all updates are made on every sweep, rather than on every PERIOD-th. */
+enum { FEW_PEOPLE = 10, PERIOD = 4, SETTLING_ROUNDS = 8 };
+
+/* Which updates a group's order gets. That is fixed before any draw is kept. */
+typedef struct {
+  int held;
+  int weighted;   /* sweeps given the thetas */
+  int integrated; /* moves with the thetas integrated out */
+  sweeper sweeper;
+  peak_list peaks;
+} group_plan;
+
+typedef struct {
+  joint j;
+  group_plan plan[2];
+  int period;
+  int *order; /* [n] scratch */
+} chain;
+
+/* From a random order to the slopes of a peak, by sweeps at the mean thetas. */
+static void settle(chain *c, int which) {
+  group *g = c->j.group + which;
+  group_plan *plan = c->plan + which;
+  const anchor none = {NULL, 0};
+  const double centre[] = {g->model->prior[HYPER_MEAN].centre,
+                           g->model->prior[HYPER_SHAPE].centre};
+  double hold = 0;
+  group_set_hyper(g, centre);
+  order_random(g->host, c->order, g->n);
+  group_set_order(g, c->order);
+  for (int round = 0; round < SETTLING_ROUNDS; round++) {
+    if (!g->model->shared)
+      hold = weights_expect(g);
+    sweeper_load(&plan->sweeper, g);
+    sweep_weighted(&plan->sweeper, g, none);
+    group_set_order(g, plan->sweeper.order);
+    joint_update_hyper(&c->j, which, 1, 1);
+  }
+  /* In a large crowd, drawn thetas fit the present order so well that it cannot
+   * move; and a theta for each of a large count of people costs too much. */
+  const double answers = g->model->data.n_people;
+  plan->weighted = g->model->shared || g->people < 1000 ||
+                   (hold < 20 && g->people < 20 * answers);
+  plan->integrated = !plan->weighted || hold > 0.5;
+}
+
+static chain chain_new(judgr_host *host, const joint_model *model,
+                       const int *const *held) {
+  chain c = {.j = joint_new(host, model), .period = PERIOD};
+  c.order = host_ints(host, c.j.n);
+  for (int which = 0; which < model->n_groups; which++) {
+    group *g = c.j.group + which;
+    group_plan *plan = c.plan + which;
+    plan->sweeper = sweeper_new(g);
+    plan->held = held[which] != NULL;
+    if (plan->held) {
+      group_set_order(g, held[which]);
+    } else {
+      plan->peaks = peaks_find(&c.j, which);
+      settle(&c, which);
+    }
+    if (plan->held || g->people <= FEW_PEOPLE)
+      c.period = 1;
+    sweeper_load(&plan->sweeper, g);
+  }
+  return c;
+}
+
+static void jump(chain *c, int which) {
+  const group_plan *plan = c->plan + which;
+  const int linked = c->j.model->n_groups > 1 && !c->plan[1 - which].held;
+  if (plan->peaks.size > 1)
+    jump_between_peaks(&c->j, which, &plan->peaks,
+                       linked && c->j.host->uniform() < 0.5, c->order);
+  if (!plan->held && c->j.group[which].people <= FEW_PEOPLE)
+    jump_to_person(&c->j, which, c->order);
+}
+
+/* As many items as cost about what the other updates do, and at least one. */
+static void move_integrated(chain *c, int which) {
+  group *g = c->j.group + which;
+  group_plan *plan = c->plan + which;
+  const anchor pull = joint_anchor(&c->j, which);
+  const double affordable = 2e4 / ((double)g->n * g->model->data.n_people);
+  const int items = plan->weighted ? 1 : (int)fmax(1, fmin(affordable, g->n));
+  for (int k = 0; k < items; k++)
+    sweep_item(&plan->sweeper, g, pull);
+  sweep_neighbours(g, pull);
+}
+
+static void refresh(chain *c, int tune) {
+  joint *j = &c->j;
+  const int groups = j->model->n_groups;
+  for (int which = 0; which < groups; which++)
+    group_set_order(j->group + which, c->plan[which].sweeper.order);
+  for (int which = 0; which < groups; which++) {
+    joint_update_hyper(j, which, 0, tune);
+    jump(c, which);
+    if (c->plan[which].integrated)
+      move_integrated(c, which);
+  }
+  if (groups > 1) {
+    joint_update_theta_star(j, tune);
+    if (j->theta_star > 1.5 && !c->plan[0].held && !c->plan[1].held)
+      sweep_together(j->group + WITNESSES, j->group + PRIOR_GROUP);
+  }
+  for (int which = 0; which < groups; which++) {
+    group *g = j->group + which;
+    sweeper_load(&c->plan[which].sweeper, g);
+    if (c->plan[which].weighted && !g->model->shared)
+      weights_draw(g);
+  }
+}
+
+/* Between refreshes, each group's present order is its sweeper's. */
+static void sweep(chain *c) {
+  for (int which = 0; which < c->j.model->n_groups; which++) {
+    anchor pull = joint_anchor(&c->j, which);
+    if (pull.place)
+      pull.place = c->plan[1 - which].sweeper.place;
+    if (c->plan[which].weighted)
+      sweep_weighted(&c->plan[which].sweeper, c->j.group + which, pull);
+  }
+}
+
+static void record(const chain *c, size_t draw, size_t draws,
+                   const chain_draws *out) {
+  for (int which = 0; which < c->j.model->n_groups; which++) {
+    const group *g = c->j.group + which;
+    const int *place = c->plan[which].sweeper.place;
+    for (size_t item = 0; item < (size_t)g->n; item++)
+      out->place[which][draw + draws * item] = place[item] + 1;
+    out->hyper[which][draw] = exp(g->now.hyper[HYPER_MEAN]);
+    out->hyper[which][draw + draws] = group_shape(g->model, g->now.hyper);
+  }
+  out->theta_star[draw] = c->j.theta_star;
+}
+
+void chain_run(judgr_host *host, const joint_model *model,
+               const chain_settings *settings, const chain_draws *out) {
+  chain c = chain_new(host, model, settings->held);
+  const size_t warmup = settings->warmup, thin = settings->thin;
+  const size_t sweeps = warmup + thin * settings->draws;
+  for (size_t done = 0; done < sweeps; done++) {
+    if (done % c.period == 0)
+      refresh(&c, done < warmup);
+    sweep(&c);
+    if (done >= warmup && (done - warmup + 1) % thin == 0)
+      record(&c, (done - warmup) / thin, settings->draws, out);
+    host_tick(host, 100);
+  }
+}

@@ -13,9 +13,14 @@ check_data <- function(data, arg = "data", call = caller_env()) {
       call = call
     )
   }
-  if (nrow(data) == 0) {
-    abort_judgr("data", "{.arg {arg}} has no rows.", call = call)
+  if (nrow(data) == 0 || ncol(data) == 0) {
+    abort_judgr(
+      "data", "{.arg {arg}} has no {if (nrow(data)) 'columns' else 'rows'}.",
+      call = call
+    )
   }
+  # setorder() and := change a data.table's columns in place, in a fit too.
+  if (inherits(data, "data.table")) data <- data.table::copy(data)
   tibble::new_tibble(lapply(data, identity), nrow = nrow(data))
 }
 
@@ -40,9 +45,9 @@ find_column <- function(data, selection, arg, if_null = NULL,
   if (!rlang::is_string(name)) {
     abort_judgr("column", "{.arg {arg}} must name one column.", call = call)
   }
-  found <- names(data)[names(data) == name]
+  found <- names(data)[names(data) %in% name]
   if (length(found) == 0 && name == arg) {
-    found <- names(data)[tolower(names(data)) == name]
+    found <- names(data)[fold_text(names(data)) %in% name]
   }
   if (length(found) > 1) {
     abort_judgr("column", c(

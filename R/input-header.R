@@ -13,8 +13,9 @@ header_window <- 200L
 grid_table <- function(grid, find_titles, path, call) {
   filled <- rowSums(grid$cells != "")
   rows <- which(filled > 0)
-  last <- utils::tail(rows, 1)
+  last <- utils::tail(rows, 2)
   ending <- last[filled[last] == 1 & grepl(end_of_file, grid$cells[last, 1])]
+  if (!any(ending == max(last, 0))) ending <- integer()
   rows <- setdiff(rows, ending)
   if (length(rows) == 0) {
     abort_judgr("file", paste0(
@@ -124,6 +125,7 @@ has_subheader <- function(rows) {
   }
   id <- match(TRUE, rows[1, ] != "")
   spanned <- rows[1, ] == "" & colSums(rows != "") > 0
+  spanned[seq_len(id)] <- FALSE
   items <- any(spanned) && all(rows[2, spanned] != "")
   answers <- any(rows[2, ] %in% single_answers)
   rows[2, id] == "" && (items || answers) &&

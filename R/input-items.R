@@ -22,9 +22,10 @@ item_names <- function(data, columns) {
 }
 
 column_questions <- function(data, columns) {
-  clean_text(vapply(unname(columns), function(column) {
-    question_text(data[[column]]) %||% NA_character_
+  text <- clean_text(vapply(data[columns], function(x) {
+    question_text(x) %||% NA_character_
   }, character(1), USE.NAMES = FALSE))
+  gsub(" [\u2013\u2014] ", " - ", text, perl = TRUE)
 }
 
 ends_with_item <- function(text, item) {

@@ -65,7 +65,7 @@ screen_raters <- function(data, rating = "rating", stimulus = "stimulus",
     }
   }
   data <- check_data(data)
-  in_rows <- missing(trial) && !"trial" %in% tolower(names(data))
+  in_rows <- missing(trial) && !"trial" %in% fold_text(names(data))
   selections <- rlang::enquos(
     rating = rating, stimulus = stimulus, participant = participant,
     trial = trial, run = run

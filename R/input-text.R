@@ -111,12 +111,21 @@ clean_text <- function(x) {
   x
 }
 
-# What is left of labels when case and outer spaces are ignored, in any locale.
+# What is left of labels when case, spacing and a word processor's apostrophes
+# and dashes are ignored, in any locale.
 fold_text <- function(x) {
   x <- trim_text(x)
   valid <- validUTF8(x)
-  x[valid] <- utf8::utf8_normalize(x[valid], map_case = TRUE, map_compat = TRUE)
+  text <- utf8::utf8_normalize(
+    x[valid],
+    map_case = TRUE, map_compat = TRUE, map_quote = TRUE
+  )
+  x[valid] <- gsub("\\s+", " ", plain_dashes(text), perl = TRUE)
   x
+}
+
+plain_dashes <- function(x) {
+  gsub("[\u2013\u2014]", "-", x, perl = TRUE)
 }
 
 # The start of a cell or line, short enough to quote in a message.

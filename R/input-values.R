@@ -100,9 +100,10 @@ likert_hint <- function(text, column) {
   name <- encodeString(column, quote = "\"")
   levels <- toString(encodeString(text, quote = "\""))
   paste0(
-    "If these are the points of a scale, give their order, with every point ",
-    "listed from lowest to highest: data[[", name, "]] <- factor(data[[", name,
-    "]], levels = c(", levels, "), ordered = TRUE)"
+    "If these are the points of a scale, give their order. Rearrange the ",
+    "levels here from lowest to highest, and add any that nobody chose: ",
+    "data[[", name, "]] <- factor(data[[", name, "]], levels = c(", levels,
+    "), ordered = TRUE)"
   )
 }
 
@@ -125,6 +126,7 @@ column_labels <- function(x, column, who = NULL, call = caller_env()) {
   folded <- if (worded) fold_text(as.character(labels))
   absent <- if (worded) is.na(folded) | folded == "" else is.na(labels)
   if (any(absent)) abort_missing_cells(absent[index], column, who, call)
+  folded <- sub("(?<=[a-z])[.]$", "", folded, perl = TRUE, useBytes = TRUE)
   if (anyDuplicated(folded)) inform_similar(labels, folded, column)
   list(labels = labels, index = index)
 }
@@ -132,8 +134,8 @@ column_labels <- function(x, column, who = NULL, call = caller_env()) {
 inform_similar <- function(labels, folded, column) {
   clashes <- unique(folded[duplicated(folded)])
   inform_judgr("similar_labels", c(
-    "!" = "Labels in column {.val {column}} differ only in case, outer spaces
-           or how a letter is stored:
+    "!" = "Labels in column {.val {column}} differ only in case, spaces or
+           punctuation:
            {.val {as.character(labels[folded == clashes[[1]]])}}.",
     i = if (length(clashes) > 1) "{length(clashes)} labels have such a twin.",
     i = "They are treated as different. If they are the same, spell them alike."

@@ -59,7 +59,7 @@ read_people <- function(data, participant, defaulted, call) {
       call = call
     )
   }
-  column <- if (!defaulted || "participant" %in% tolower(names(data))) {
+  column <- if (!defaulted || "participant" %in% fold_text(names(data))) {
     find_column(
       data, participant, "participant", "the rows should be numbered",
       call = call

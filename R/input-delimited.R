@@ -48,8 +48,8 @@ blank_lines <- function(text, n) {
 #'
 #' @param text String from `read_text()`.
 #' @param sep String: one ASCII character.
-#' @return List: `text` and `sep`; for each record its `first` and `last` byte,
-#'   `line` and `width`; and `unclosed`, the lines with a broken quotation.
+#' @return List: `text` and `sep`; for each record the byte at which it `ends`,
+#'   its `line` and `width`; and `unclosed`, the lines with a broken quotation.
 #' @noRd
 split_records <- function(text, sep) {
   bytes <- charToRaw(text)
@@ -71,8 +71,7 @@ split_records <- function(text, sep) {
   first <- c(1L, ends[-length(ends)] + 1L)
   line_of <- function(at) findInterval(at - 1L, breaks) + 1L
   list(
-    text = text, sep = sep, first = first, last = ends - 1L,
-    line = line_of(first),
+    text = text, sep = sep, ends = ends, line = line_of(first),
     width = tabulate(findInterval(seps, first), length(first)) + 1L,
     unclosed = line_of(found[found > 0 & !closed])
   )
@@ -102,15 +101,7 @@ read_records <- function(split, path, call) {
   n_columns <- max(split$width, 2L)
   n_rows <- length(split$width)
   check_size(as.double(n_rows) * n_columns, max_cells, "cells", path, call)
-  text <- split$text
-  Encoding(text) <- "bytes"
-  # A first row and a last column of filler leave no line blank to fread().
-  records <- paste0(
-    c("x", substring(text, split$first, split$last)),
-    strrep(split$sep, n_columns + 1L - c(1L, split$width)), "x\n",
-    collapse = ""
-  )
-  Encoding(records) <- "UTF-8"
+  records <- pad_records(split, n_columns)
   cells <- read_with(data.table::fread(
     text = records, sep = split$sep, dec = if (split$sep == ".") "," else ".",
     header = FALSE, skip = 0, colClasses = "character", na.strings = NULL,
@@ -122,13 +113,29 @@ read_records <- function(split, path, call) {
       i = "Look for stray quotation marks, or save it again as CSV."
     ), call = call)
   }
-  cells <- unname(as.matrix(cells))[-1, seq_len(n_columns), drop = FALSE]
-  # fread() leaves the quotation marks inside a cell doubled.
-  cells[] <- gsub("\"\"", "\"", cells, fixed = TRUE)
+  cells <- lapply(cells[seq_len(n_columns)], function(column) {
+    # fread() leaves the quotation marks inside a cell doubled.
+    clean_text(gsub("\"\"", "\"", column[-1], fixed = TRUE))
+  })
   list(
-    cells = clean_text(cells), line = split$line, width = split$width,
-    sep = split$sep
+    cells = matrix(unlist(cells, use.names = FALSE), n_rows), line = split$line,
+    width = split$width, sep = split$sep
   )
+}
+
+# The text with every record made as wide as `n_columns`, inside a first row and
+# a last column of filler that leave no line blank to fread().
+pad_records <- function(split, n_columns) {
+  bytes <- charToRaw(paste0("x\n", split$text))
+  ends <- c(2L, split$ends + 2L)
+  n_added <- n_columns + 2L - c(1L, split$width)
+  added <- sequence(n_added, ends + cumsum(n_added) - n_added)
+  padded <- rep(charToRaw(split$sep), length(bytes) + length(added))
+  padded[-added] <- bytes
+  padded[added[cumsum(n_added)]] <- charToRaw("x")
+  text <- rawToChar(padded)
+  Encoding(text) <- "UTF-8"
+  text
 }
 
 # One name above cells such as "2,5" or "a;b;c" is a column, not a title.

@@ -5,7 +5,7 @@
 #' @return A grid, as from `read_delimited()`, with `notes`.
 #' @noRd
 read_workbook <- function(path, sheet, skip, call) {
-  check_package("readxl", path, call)
+  rlang::check_installed("readxl", "to read Excel files.", call = call)
   sheets <- read_with(readxl::excel_sheets(path), path, call)
   known <- if (is.character(sheet)) sheets else seq_along(sheets)
   if (!(sheet %||% 1L) %in% known) {
@@ -48,7 +48,7 @@ workbook_text <- function(cells) {
 #' @return A table, as from `grid_table()`, whose columns may have any type.
 #' @noRd
 read_spss <- function(path, encoding, call) {
-  check_package("haven", path, call)
+  rlang::check_installed("haven", "to read SPSS files.", call = call)
   # The file states its own encoding; the argument is there to overrule it.
   data <- read_with(haven::read_sav(
     path,
@@ -68,13 +68,4 @@ read_spss <- function(path, encoding, call) {
   list(
     columns = columns, n_rows = nrow(data), notes = note("codes", sum(n_codes))
   )
-}
-
-check_package <- function(package, path, call) {
-  if (!requireNamespace(package, quietly = TRUE)) {
-    abort_judgr("package", c(
-      "Reading {.file {path}} needs the {package} package.",
-      i = "Install it with {.code install.packages(\"{package}\")}."
-    ), call = call)
-  }
 }

@@ -4,9 +4,12 @@ item_separators <- c(";", "|", ",", ">", "\t", "\n")
 # ?rankings_from_orders and ?ratings_from_wide state this limit.
 max_cell_items <- 5e7
 
-# Those of `item_separators` that occur in the cells.
-separators_in <- function(text) {
-  Filter(function(sep) any(grepl(sep, text, fixed = TRUE)), item_separators)
+# Those of `item_separators` that occur in more than a share of the cells.
+separators_in <- function(text, share = 0) {
+  text <- text[!is.na(text)]
+  Filter(function(sep) {
+    sum(grepl(sep, text, fixed = TRUE)) > share * length(text)
+  }, item_separators)
 }
 
 # jsPsych writes ["a","b"], and PsychoPy ['a', 'b'].
@@ -42,8 +45,7 @@ split_cells <- function(text, sep, call) {
     places <- vctrs::vec_rep_each(places, lengths(tied))
     places$item <- as.character(unlist(tied))
   }
-  places$item <- cell_text(places$item)
-  vctrs::vec_slice(places, !is.na(places$item))
+  without_empty(places$cell, cell_text(places$item), places$position)
 }
 
 check_cell_items <- function(text, sep, call) {
@@ -80,10 +82,7 @@ split_arrays <- function(text) {
     "\\\\([\"'\\\\/])", "\\1",
     substr(items[quoted], 2, nchar(items[quoted]) - 1)
   )
-  vctrs::vec_chop(items, Map(
-    function(before, n) before + seq_len(n),
-    cumsum(lengths(pieces)) - lengths(pieces), lengths(pieces)
-  ))
+  unname(split(items, rep(seq_along(pieces), lengths(pieces))))
 }
 
 #' Find what separates the items in a column's cells

@@ -78,11 +78,15 @@ selected_name <- function(data, selection, arg, call) {
     value <- get0(name, rlang::quo_get_env(selection), ifnotfound = name)
     return(if (is.null(value) || rlang::is_string(value)) value else name)
   }
+  names(select_columns(data, selection, arg, call, allow_rename = FALSE))
+}
+
+select_columns <- function(data, selection, arg, call, ...) {
   rlang::try_fetch(
-    names(tidyselect::eval_select(selection, data, allow_rename = FALSE)),
+    tidyselect::eval_select(selection, data, ...),
     error = function(cause) {
       abort_judgr(
-        "column", "Can't select the column for {.arg {arg}}.",
+        "column", "Can't select the columns for {.arg {arg}}.",
         parent = cause, call = call
       )
     }

@@ -4,8 +4,8 @@ cell_separators <- c("\t", ";", ",", "|")
 #' Read a CSV or TSV file as a grid of text
 #'
 #' Left to itself, `fread()` drops the lines that do not fit its guess of the
-#' table. So records are counted here, it is given a rectangle with nothing to
-#' guess, and what it returns is checked against the count.
+#' table. So the records and their cells are counted first, and what it
+#' returns is checked against the count.
 #'
 #' @param skip Whole number of lines to pass over, or `NULL`.
 #' @inheritParams read_text
@@ -17,7 +17,7 @@ read_delimited <- function(path, skip, encoding, call) {
   text <- blank_lines(read_text(path, encoding, call), skip %||% 0)
   # Excel takes a first line such as "sep=;" as an instruction.
   stated <- regmatches(text, regexec(
-    "^\n*+\"?sep=([\t -!#-~])\"?[,;\t]*\n", text,
+    "^\n*+\"?sep=([\t ,:;|])\"?[,;\t]*\n", text,
     perl = TRUE
   ))[[1]]
   if (length(stated) > 0) {
@@ -48,8 +48,8 @@ blank_lines <- function(text, n) {
 #'
 #' @param text String from `read_text()`.
 #' @param sep String: one ASCII character.
-#' @return List: `text` and `sep`; for each record the byte at which it `ends`,
-#'   its `line` and `width`; and `unclosed`, the lines with a broken quotation.
+#' @return List: `text` and `sep`; for each record its `line` and `width`; and
+#'   `unclosed`, the lines with a broken quotation.
 #' @noRd
 split_records <- function(text, sep) {
   bytes <- charToRaw(text)
@@ -71,7 +71,7 @@ split_records <- function(text, sep) {
   first <- c(1L, ends[-length(ends)] + 1L)
   line_of <- function(at) findInterval(at - 1L, breaks) + 1L
   list(
-    text = text, sep = sep, ends = ends, line = line_of(first),
+    text = text, sep = sep, line = line_of(first),
     width = tabulate(findInterval(seps, first), length(first)) + 1L,
     unclosed = line_of(found[found > 0 & !closed])
   )
@@ -101,41 +101,27 @@ read_records <- function(split, path, call) {
   n_columns <- max(split$width, 2L)
   n_rows <- length(split$width)
   check_size(as.double(n_rows) * n_columns, max_cells, "cells", path, call)
-  records <- pad_records(split, n_columns)
+  # Between two full rows, no line at either end is blank to fread().
+  filler <- paste0(strrep(paste0("x", split$sep), n_columns - 1L), "x\n")
   cells <- read_with(data.table::fread(
-    text = records, sep = split$sep, dec = if (split$sep == ".") "," else ".",
-    header = FALSE, skip = 0, colClasses = "character", na.strings = NULL,
+    text = paste0(filler, split$text, filler), sep = split$sep, header = FALSE,
+    skip = 0, fill = TRUE, colClasses = "character", na.strings = NULL,
     encoding = "UTF-8", data.table = FALSE, showProgress = FALSE, nThread = 1
   ), path, call)
-  if (!identical(dim(cells), c(n_rows, n_columns) + 1L)) {
+  if (!identical(dim(cells), c(n_rows + 2L, n_columns))) {
     abort_judgr("file", c(
       "Can't tell where the cells of {.file {path}} begin and end.",
       i = "Look for stray quotation marks, or save it again as CSV."
     ), call = call)
   }
-  cells <- lapply(cells[seq_len(n_columns)], function(column) {
+  cells <- lapply(cells, function(column) {
     # fread() leaves the quotation marks inside a cell doubled.
-    clean_text(gsub("\"\"", "\"", column[-1], fixed = TRUE))
+    clean_text(gsub("\"\"", "\"", column[seq_len(n_rows) + 1L], fixed = TRUE))
   })
   list(
     cells = matrix(unlist(cells, use.names = FALSE), n_rows), line = split$line,
     width = split$width, sep = split$sep
   )
-}
-
-# The text with every record made as wide as `n_columns`, inside a first row and
-# a last column of filler that leave no line blank to fread().
-pad_records <- function(split, n_columns) {
-  bytes <- charToRaw(paste0("x\n", split$text))
-  ends <- c(2L, split$ends + 2L)
-  n_added <- n_columns + 2L - c(1L, split$width)
-  added <- sequence(n_added, ends + cumsum(n_added) - n_added)
-  padded <- rep(charToRaw(split$sep), length(bytes) + length(added))
-  padded[-added] <- bytes
-  padded[added[cumsum(n_added)]] <- charToRaw("x")
-  text <- rawToChar(padded)
-  Encoding(text) <- "UTF-8"
-  text
 }
 
 # One name above cells such as "2,5" or "a;b;c" is a column, not a title.

@@ -4,6 +4,10 @@
 display_suffix <- "(?i)[_. ]DO$"
 display_infix <- "(?i)^.*?[_. ]DO[_. ]"
 
+is_display <- function(columns) {
+  grepl(paste0(display_suffix, "|", display_infix), columns, perl = TRUE)
+}
+
 #' Sort the columns of a display order into passes
 #' @param data Tibble.
 #' @param columns Named character vector from `find_columns()`.
@@ -14,12 +18,7 @@ display_passes <- function(data, columns) {
     return(split_by_question(columns))
   }
   whole <- grepl(display_suffix, columns, perl = TRUE) |
-    vapply(data[columns], function(x) {
-      text <- stats::na.omit(cell_text(x))
-      any(vapply(item_separators, function(sep) {
-        isTRUE(mean(grepl(sep, text, fixed = TRUE)) > 0.9)
-      }, logical(1)))
-    }, logical(1))
+    lengths(lapply(lapply(data[columns], cell_text), separators_in, 0.9)) > 0
   if (all(whole)) unname(split(columns, seq_along(columns))) else list(columns)
 }
 

@@ -37,8 +37,7 @@ report_notes <- function(notes, source) {
   kinds <- intersect(names(note_phrases), notes$kind)
   phrases <- vapply(kinds, function(kind) {
     own <- notes[notes$kind == kind, ]
-    detail <- cli::cli_vec(excerpt(unique(own$detail)), list("vec-trunc" = 5))
-    values <- list(n = sum(own$n), detail = detail)
+    values <- list(n = sum(own$n), detail = shortlist(unique(own$detail)))
     cli::format_inline(note_phrases[[kind]], .envir = list2env(values))
   }, character(1))
   inform_judgr("read", "{source}: {paste(phrases, collapse = '; ')}.")

@@ -92,9 +92,7 @@ orders_table <- function(data, sep, call) {
 # Is each element of a vector a whole ordering, rather than one item?
 are_orderings <- function(x, call) {
   text <- stats::na.omit(cell_text(x))
-  in_most <- Filter(function(sep) {
-    isTRUE(mean(grepl(sep, text, fixed = TRUE)) > 0.5)
-  }, item_separators)
+  in_most <- separators_in(text, 0.5)
   if (identical(in_most, ",") && !are_arrays(text)) {
     abort_judgr("separator", c(
       "Can't tell whether {.val {excerpt(text[[1]])}} is one item or several.",

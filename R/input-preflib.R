@@ -47,10 +47,7 @@ read_preflib <- function(path, encoding = "UTF-8") {
   check_preflib_totals(orders, header, file)
 
   kept <- orders$count[orders$order] > 0
-  unranked <- setdiff(header$names, header$names[orders$item[kept]])
-  if (length(unranked) > 0) {
-    inform_judgr("unranked", "Nobody ranked {.val {unranked}}.")
-  }
+  inform_unranked(setdiff(header$names, header$names[orders$item[kept]]))
   tibble::tibble(
     participant = orders$order[kept], item = header$names[orders$item[kept]],
     position = orders$position[kept],

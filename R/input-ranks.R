@@ -58,10 +58,7 @@ rankings_from_ranks <- function(data, items = NULL,
     people$who, row(ranks)[given], names[col(ranks)[given]],
     as_whole(ranks[given]), call
   )
-  unranked <- setdiff(names, rankings$item)
-  if (length(unranked) > 0) {
-    inform_judgr("unranked", "Nobody ranked {.val {unranked}}.")
-  }
+  inform_unranked(setdiff(names, rankings$item))
   rankings
 }
 
@@ -162,10 +159,16 @@ new_rankings <- function(who, person, item, position, call) {
 
 inform_rankings <- function(items, sizes, n_tied) {
   n_partial <- sum(sizes < length(items))
-  items <- cli::cli_vec(excerpt(items), list("vec-trunc" = 8))
+  items <- shortlist(items)
   inform_judgr("rankings", c(
     "{length(sizes)} ranking{?s} of {length(items)} item{?s}: {.val {items}}.",
     i = if (n_partial > 0) "{n_partial} leave{?s/} items out.",
     i = if (n_tied > 0) "{n_tied} ha{?s/ve} ties."
   ))
+}
+
+inform_unranked <- function(items) {
+  if (length(items) > 0) {
+    inform_judgr("unranked", "Nobody ranked {.val {items}}.")
+  }
 }

@@ -10,14 +10,11 @@ max_cells <- 1e8
 #' @noRd
 read_text <- function(path, encoding, call) {
   bytes <- read_with(readBin(path, "raw", file.size(path)), path, call)
-  # iconv() gives NA for invalid bytes, and fails on a NUL.
-  text <- tryCatch(
-    iconv(list(bytes), encoding, "UTF-8"),
-    error = function(cause) NA_character_
-  )
-  if (is.na(text) || !validUTF8(text)) {
+  # iconv() gives NA for invalid bytes, and fails on a NUL or an unknown name.
+  text <- tryCatch(iconv(list(bytes), encoding, "UTF-8"), error = \(cause) NA)
+  if (is.na(text)) {
     abort_judgr("encoding", c(
-      "{.file {path}} is not valid {encoding} text.",
+      "Can't read {.file {path}} as {.val {encoding}} text.",
       i = "Give its {.arg encoding}. Excel on Windows saves CSV as
            {.val windows-1252}; {.val UTF-16} is what Excel calls Unicode Text
            and what Qualtrics uses for TSV."
@@ -29,14 +26,8 @@ read_text <- function(path, encoding, call) {
 }
 
 check_encoding <- function(encoding, call = caller_env()) {
-  known <- rlang::is_string(encoding) && !is.na(
-    tryCatch(iconv("", encoding, "UTF-8"), error = function(cause) NA)
-  )
-  if (!known) {
-    abort_argument(
-      encoding, "an encoding that iconv() knows, such as \"windows-1252\"",
-      "encoding", call
-    )
+  if (!rlang::is_string(encoding)) {
+    abort_argument(encoding, "a string", "encoding", call)
   }
 }
 
@@ -67,69 +58,66 @@ check_size <- function(size, limit, what, path, call) {
   }
 }
 
-# Libraries warn when they give up part of a file, so a warning is an error.
+# Libraries warn when they give up part of a file, so a warning is an error. It
+# is raised afterwards, because leaving fread() early would skip its clean-up.
 read_with <- function(expr, path, call) {
-  result <- with_warnings(tryCatch(expr, error = identity))
-  cause <- if (inherits(result$value, "error")) result$value else result$warning
-  if (!is.null(cause)) {
+  seen <- new.env()
+  record <- function(cause) seen$cause <- seen$cause %||% cause
+  value <- withCallingHandlers(
+    tryCatch(expr, error = record),
+    warning = function(cause) {
+      record(cause)
+      tryInvokeRestart("muffleWarning")
+    }
+  )
+  if (!is.null(seen$cause)) {
     abort_judgr(
       "file", "Can't read all of {.file {path}}.",
-      parent = cause, call = call
+      parent = seen$cause, call = call
     )
   }
-  result$value
-}
-
-# Leaving fread() at its first warning would skip its clean-up.
-with_warnings <- function(expr) {
-  seen <- new.env()
-  value <- withCallingHandlers(expr, warning = function(cause) {
-    seen$first <- seen$first %||% cause
-    tryInvokeRestart("muffleWarning")
-  })
-  list(value = value, warning = seen$first)
+  value
 }
 
 # Also removes the no-break and zero-width spaces that pasted text brings.
 trim_text <- function(x) {
   x <- enc2utf8(x)
-  wide <- Encoding(x) == "UTF-8" & validUTF8(x)
-  x[wide] <- trimws(x[wide], whitespace = "[\\h\\v\u200b\ufeff]")
-  plain <- Encoding(x) == "unknown"
-  x[plain] <- trimws(x[plain])
-  x
+  if (!all(validUTF8(x))) {
+    abort_judgr("encoding", c(
+      "{.val {iconv(x[!validUTF8(x)][[1]], 'UTF-8', 'UTF-8', 'byte')}} is not
+       valid text.",
+      i = "Read the file again with its {.arg encoding}, such as
+           {.val windows-1252}."
+    ), call = NULL)
+  }
+  trimws(x, whitespace = "[\\h\\v\u200b\ufeff]")
 }
 
 # Text as a label: trimmed, and with one spelling for each accented letter,
 # which macOS and Windows store differently.
 clean_text <- function(x) {
   distinct <- unique(as.vector(x))
-  cleaned <- trim_text(distinct)
-  valid <- validUTF8(cleaned)
-  cleaned[valid] <- utf8::utf8_normalize(cleaned[valid])
-  x[] <- cleaned[match(x, distinct)]
+  x[] <- utf8::utf8_normalize(trim_text(distinct))[match(x, distinct)]
   x
 }
 
 # What is left of labels when case, spacing and a word processor's apostrophes
 # and dashes are ignored, in any locale.
 fold_text <- function(x) {
-  x <- trim_text(x)
-  valid <- validUTF8(x)
   text <- utf8::utf8_normalize(
-    x[valid],
+    trim_text(x),
     map_case = TRUE, map_compat = TRUE, map_quote = TRUE
   )
-  x[valid] <- gsub("\\s+", " ", plain_dashes(text), perl = TRUE)
-  x
-}
-
-plain_dashes <- function(x) {
-  gsub("[\u2013\u2014]", "-", x, perl = TRUE)
+  gsub("\\s+", " ", gsub("[\u2013\u2014]", "-", text, perl = TRUE), perl = TRUE)
 }
 
 # The start of a cell or line, short enough to quote in a message.
 excerpt <- function(x, width = 40) {
   x <- gsub("\\s+", " ", substr(x, 1, 4 * width))
   ifelse(nchar(x) > width, paste0(substr(x, 1, width - 3), "..."), x)
+}
+
+# A list of labels, short enough to quote in a message.
+shortlist <- function(x) {
+  cli::cli_vec(excerpt(x), list("vec-trunc" = 8))
 }

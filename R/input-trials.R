@@ -83,10 +83,10 @@ ratings_from_wide <- function(data, items, order, participant = "participant") {
 }
 
 abort_no_order <- function(data, call) {
-  found <- grep("[_. ]DO([_. ]|$)", names(data), value = TRUE)
+  found <- names(data)[is_display(names(data))]
   abort_judgr("no_order", c(
     "{.arg order} must say in which order each person saw the items.",
-    i = if (length(found) > 0) "{.arg data} has display orders: {.val {found}}.",
+    i = if (length(found) > 0) "{.arg data} has the orders {.val {found}}.",
     i = "In Qualtrics, export the data again with \"Export viewing order data
          for randomized surveys\" ticked under \"More options\", and pass the
          columns with {.val _DO} in their names.",
@@ -102,10 +102,6 @@ read_passes <- function(people, items, orders, call) {
     answer_columns(people, selection, "items", call)
   })
   orders <- lapply(pass_selections(data, orders), find_order, data, call)
-  is_display <- function(columns) {
-    grepl(display_suffix, columns, perl = TRUE) |
-      grepl(display_infix, columns, perl = TRUE)
-  }
   entries <- unlist(orders)
   # What `order` selects is the items themselves if it leaves none over.
   stated <- is.null(names(entries)) || all(unlist(items) %in% entries) ||
@@ -161,10 +157,10 @@ order_ratings <- function(people, passes, rated, call) {
 inform_trials <- function(trials) {
   stimuli <- unique(trials$stimulus)
   column_labels(stimuli, "stimulus")
-  shown <- cli::cli_vec(excerpt(stimuli), list("vec-trunc" = 8))
   inform_judgr("trials", paste0(
     count_of(nrow(trials), "trial"), " from ",
     count_of(vctrs::vec_unique_count(trials$participant), "participant"),
-    " on ", count_of(length(stimuli), "stimulus", "stimuli"), ": {.val {x}}."
-  ), env = list2env(list(x = shown)))
+    " on ", count_of(length(stimuli), "stimulus", "stimuli"),
+    ": {.val {shortlist(stimuli)}}."
+  ))
 }

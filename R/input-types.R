@@ -14,8 +14,7 @@ missing_words <- c(
 #' @noRd
 text_numbers <- function(text) {
   valid <- grepl(
-    "^[-+]?(([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?|Inf)$", text,
-    useBytes = TRUE
+    "^[-+]?(([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?|Inf)$", text
   )
   values <- rep(NA_real_, length(text))
   values[valid] <- as.double(text[valid])
@@ -30,8 +29,8 @@ text_numbers <- function(text) {
 #'   "1,250"; or "none" if they are not numbers written with that mark.
 #' @noRd
 decimal_mark <- function(text, mark) {
-  marked <- text[grepl(mark, text, fixed = TRUE, useBytes = TRUE)]
-  if (length(marked) == 0 || !all(validUTF8(text))) {
+  marked <- text[grepl(mark, text, fixed = TRUE)]
+  if (length(marked) == 0) {
     return("none")
   }
   if (mark == ",") text <- chartr(",.", ".,", text)

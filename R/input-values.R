@@ -76,7 +76,7 @@ level_scores <- function(numbers, absent) {
 # What to do about a column whose distinct values, `text`, are not all numbers.
 number_hint <- function(text, column) {
   words <- text[is.na(text_numbers(text))]
-  if (all(grepl("^[-+]?[0-9.]*,[0-9,.]+$", words, useBytes = TRUE))) {
+  if (all(grepl("^[-+]?[0-9.]*,[0-9,.]+$", words))) {
     return(paste(
       "A comma here could mark decimals, thousands or several answers.",
       "Write the numbers with a decimal point and no other marks."
@@ -126,7 +126,7 @@ column_labels <- function(x, column, who = NULL, call = caller_env()) {
   folded <- if (worded) fold_text(as.character(labels))
   absent <- if (worded) is.na(folded) | folded == "" else is.na(labels)
   if (any(absent)) abort_missing_cells(absent[index], column, who, call)
-  folded <- sub("(?<=[a-z])[.]$", "", folded, perl = TRUE, useBytes = TRUE)
+  folded <- sub("(?<=[a-z])[.]$", "", folded, perl = TRUE)
   if (anyDuplicated(folded)) inform_similar(labels, folded, column)
   list(labels = labels, index = index)
 }

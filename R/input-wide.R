@@ -10,15 +10,7 @@
 find_columns <- function(data, selection, arg, call) {
   held <- held_value(data, selection)
   if (!is.null(held)) selection <- rlang::quo(tidyselect::all_of(!!held))
-  at <- rlang::try_fetch(
-    tidyselect::eval_select(selection, data),
-    error = function(cause) {
-      abort_judgr(
-        "column", "Can't select the columns for {.arg {arg}}.",
-        parent = cause, call = call
-      )
-    }
-  )
+  at <- select_columns(data, selection, arg, call)
   if (length(at) == 0) {
     abort_judgr("column", c(
       "{.arg {arg}} selects no columns.",

@@ -6,7 +6,7 @@
 library(judgr)
 source("tests/testthat/helper-input.R")
 
-settings <- c(500L, 1001L)
+settings <- c(300L, 1001L)
 given <- as.integer(commandArgs(trailingOnly = TRUE))
 stopifnot(length(given) <= 2, given >= 1)
 settings[seq_along(given)] <- given

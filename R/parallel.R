@@ -16,10 +16,7 @@ map_jobs <- function(jobs, run, ...) {
   if (length(jobs) <= 1 || isTRUE(getOption("judgr.in_job"))) {
     return(lapply(jobs, run_seeded, run, list(...)))
   }
-  progressr::with_progress(
-    dispatch_jobs(jobs, run, list(...)),
-    enable = interactive() && getOption("progressr.enable", TRUE)
-  )
+  progressr::with_progress(dispatch_jobs(jobs, run, list(...)))
 }
 
 dispatch_jobs <- function(jobs, run, arguments) {

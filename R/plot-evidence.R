@@ -64,8 +64,8 @@ autoplot.i3_plan <- function(object, type = c("reduction", "error"), ...) {
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     ggplot2::labs(
       x = "Passes through the stimuli",
-      y = if (reduction) "Less error than plain means (%)" else "Squared error",
-      caption = if (reduction) "Bars are one standard error each way."
+      y = if (reduction) "Error reduction (%)" else "Squared error",
+      caption = if (reduction) "Against plain means. Bars are one SE each way."
     ) +
     theme_judgr()
 }

@@ -22,7 +22,9 @@ plot_norms <- function(fit) {
   norms$place <- seq_len(nrow(norms))
   named <- nrow(norms) <= 100
   ggplot2::ggplot(
-    stack_series(norms, c(Norm = "norm", "Plain mean" = "baseline")),
+    stack_series(norms, c(Norm = "norm", "Plain mean" = "baseline"))[
+      rev(seq_len(2 * nrow(norms))),
+    ],
     ggplot2::aes(.data$value, .data$place)
   ) +
     ggplot2::geom_linerange(
@@ -42,7 +44,16 @@ plot_norms <- function(fit) {
     ) +
     ggplot2::labs(
       x = "Rating", y = if (!named) "Stimuli, from lowest to highest",
-      caption = "Bars are 95% intervals."
+      caption = paste0(
+        "Bars are 95% intervals.",
+        if (named && nrow(norms) > 20) " A taller plot shows more names."
+      )
+    ) +
+    theme_judgr() +
+    ggplot2::theme(
+      panel.grid.major.y = ggplot2::element_blank(),
+      axis.ticks.y = ggplot2::element_blank(),
+      axis.text.y = ggplot2::element_text(size = if (nrow(norms) > 20) 6)
     )
 }
 
@@ -77,7 +88,7 @@ plot_sequence <- function(fit, participant, call = caller_env()) {
       override.aes = list(shape = c(16, NA), linetype = c("blank", "solid"))
     )) +
     ggplot2::labs(
-      x = "Trial", y = "Distance from the impression",
+      x = "Trial", y = "Rating points",
       subtitle = if (!is.null(column)) {
         paste("Participant", short_labels(chosen))
       }
@@ -114,7 +125,7 @@ plot_errors <- function(fit, truth, rescale, call = caller_env()) {
     ggplot2::labs(
       x = "True value", y = "Estimate less true value",
       caption = sprintf(
-        "Mean squared error: impressions %s, plain means %s.",
+        "Squared error: impressions %s, plain means %s.",
         format_signif(squared[[1]]), format_signif(squared[[2]])
       )
     )

@@ -42,10 +42,12 @@ autoplot.judgr_ratings <- function(object, type = NULL, participant = NULL,
       "The {.val {type}} plot has no use for {.arg {names(which(unused))}}."
     )
   }
+  if (type == "norms") {
+    return(plot_norms(object))
+  }
   switch(type,
     weights = plot_lag_weights(object),
     impressions = plot_impressions(object, rescale),
-    norms = plot_norms(object),
     sequence = plot_sequence(object, participant),
     errors = plot_errors(object, rlang::enquo(truth), rescale),
     tuning = plot_tuning(object),

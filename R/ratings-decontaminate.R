@@ -57,8 +57,9 @@ decontaminate_i3 <- function(fit, trials, call) {
   if (length(brief) > 0) {
     warn_judgr(
       "too_few_trials",
-      "Participant{?s} {.val {label_text(trials$participants[brief])}}
-       {?has/have} no rating after the first {fit$h} of a run, and so
+      "{cli::qty(length(brief))}Participant{?s}
+       {.val {label_text(trials$participants[brief])}} {?has/have} no rating
+       after the first {fit$h} of a run, and so
        {cli::qty(length(brief))}keep{?s/} plain means."
     )
   }

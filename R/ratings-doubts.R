@@ -52,9 +52,9 @@ i3_doubts <- function(fit) {
 }
 
 # Below this ridge, simulated ratings with no sequential effect give impressions
-# some per cent worse than plain means.
+# with up to several times the error of plain means.
 least_safe_ridge <- function(repeats) {
-  if (repeats < 1.5) 10 else if (repeats < 3) 1 else if (repeats < 4) 0.1 else 0
+  if (repeats < 1.5) 10 else if (repeats < 4) 1 else 0
 }
 
 zero_meanings <- c(

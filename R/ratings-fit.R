@@ -66,47 +66,6 @@ ratings_settings <- function(h, tolerance, max_iterations,
   )
 }
 
-#' Check that `fit` is a whole fit to ratings
-#' @param fit The user's argument.
-#' @param makers Character vector: the functions that it may come from.
-#' @inheritParams fit_ratings
-#' @noRd
-check_ratings_fit <- function(fit, makers = c("i3_fit", "i3_mixed"),
-                              call = caller_env()) {
-  check_fit(fit, makers, makers, ratings_fit_is_whole, call)
-}
-
-ratings_fit_is_whole <- function(fit) {
-  trials <- fit[["trials"]]
-  n_cells <- length(trials$cells$n)
-  shared <- all(
-    trials_are_whole(trials, nrow(fit[["data"]])),
-    c("rating", "stimulus") %in% names(unlist(fit[["columns"]])),
-    unlist(fit[["columns"]]) %in% names(fit[["data"]]),
-    is.integer(fit[["h"]]), is.integer(fit[["settings"]]$h),
-    rlang::is_bool(fit[["converged"]]), is.double(fit[["objective"]]),
-    are_numbers(fit[["coefficients"]], 2 * fit[["h"]] + 2),
-    are_numbers(fit[["impression"]], n_cells),
-    are_numbers(fit[["level"]], length(trials$participants))
-  )
-  if (!is_mixed(fit)) {
-    return(shared && (fit$h == 0 || fit[["ridge"]] > 0))
-  }
-  all(
-    shared, are_numbers(fit[["impression_se"]], n_cells),
-    are_numbers(fit[["stimulus_effect"]], length(trials$stimuli)),
-    are_numbers(fit[["offset"]], length(trials$participants)),
-    fit[["anchor"]] %in% c("start", "average"),
-    are_numbers(fit[["sd"]], 4), are_numbers(fit[["log_lik"]], 1),
-    are_numbers(fit[["vcov"]], length(fit$coefficients)^2),
-    is.data.frame(fit[["tuning"]]$grid)
-  )
-}
-
-are_numbers <- function(x, n) {
-  is.double(x) && length(x) == n && all(is.finite(x))
-}
-
 #' Fit again with some arguments changed
 #'
 #' The fit carries its own data, so this works after the original data frame

@@ -152,27 +152,3 @@ abort_too_few_trials <- function(h, have, need, where = "the data",
     i = advice
   ), call = call)
 }
-
-# Are all of `index` whole numbers from 1 to `n`?
-within_range <- function(index, n) {
-  is.integer(index) && !anyNA(index) && min(index) >= 1 && max(index) <= n
-}
-
-trials_are_whole <- function(trials, n_rows) {
-  cells <- trials$cells
-  per_trial <- trials[c("row", "person", "stimulus", "depth", "rating", "cell")]
-  all(
-    lengths(per_trial) == n_rows,
-    lengths(cells[c("stimulus", "n", "baseline")]) == length(cells$person),
-    length(trials$level) == length(trials$participants),
-    within_range(trials$row, n_rows),
-    within_range(trials$cell, length(cells$person)),
-    within_range(cells$person, length(trials$participants)),
-    within_range(cells$stimulus, length(trials$stimuli)),
-    identical(cells$person[trials$cell], trials$person),
-    identical(cells$stimulus[trials$cell], trials$stimulus),
-    !is.unsorted(trials$person), is.integer(trials$depth),
-    trials$depth == 0 | trials$depth == c(-1, trials$depth[-n_rows]) + 1,
-    is.double(trials$rating), is.finite(c(cells$baseline, trials$level))
-  )
-}

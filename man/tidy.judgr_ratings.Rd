@@ -27,7 +27,7 @@
 
 \item{level}{Number between 0 and 1: the coverage of the intervals.}
 
-\item{...}{Not used.}
+\item{...}{Not used, except that \code{tidy()} takes \code{conf.level} for \code{level}.}
 }
 \value{
 \code{coef()} gives a named vector: \code{(Intercept)}, which in a mixed fit is

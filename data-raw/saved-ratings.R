@@ -1,0 +1,20 @@
+# Saves the fits that every later release must still open, each with the answers
+# that it gave. Run it once for a new format version, and keep the older files.
+library(judgr)
+
+set.seed(1)
+data <- i3_simulate(8, 4, 8, w = -0.3, g = 0.5, sd_susceptibility = 0.3)
+data$block <- 1 + (data$trial > 16)
+data$rating[c(5, 77)] <- NA
+fits <- list(
+  i3_fit = i3_fit(data, run = block, h = 0:2),
+  i3_mixed = i3_mixed(data, run = block, h = 0:2, susceptibility = "individual")
+)
+for (name in names(fits)) {
+  fit <- fits[[name]]
+  stopifnot(fit$h > 0)
+  saveRDS(
+    list(fit = fit, impressions = impressions(fit), fitted = fitted(fit)),
+    sprintf("tests/testthat/fixtures/%s-%d.rds", name, fit$format_version)
+  )
+}

@@ -1,0 +1,44 @@
+test_that("the paper's process obeys its recursion", {
+  data <- simulate_seeded(1, 10, 3, 1, process = "paper")
+  now <- 2:30
+  expect_equal(
+    data$rating[now],
+    data$truth[now] + data$truth[now - 1] - data$rating[now - 1]
+  )
+  expect_equal(data$rating[[1]], data$truth[[1]] - 1)
+  expect_true(all(data$truth %in% c(2, 4, 6, 8)))
+})
+
+test_that("regressing on the truth finds the weights and the error", {
+  data <- simulate_seeded(1, 50, 4, 100, sd_level = 0)
+  now <- which(data$trial > 2)
+  lags <- function(x) cbind(x[now - 1], x[now - 2])
+  model <- stats::lm(
+    data$rating[now] ~ data$truth[now] + lags(data$truth) + lags(data$rating)
+  )
+  expect_lt(max(abs(coef(model)[-1] - c(1, -0.25, -0.15, 0.35, 0.1))), 0.03)
+  expect_equal(stats::sigma(model), 1, tolerance = 0.02)
+})
+
+test_that("drift is a random walk, and a scale rounds and bounds", {
+  data <- simulate_seeded(1, 500, 40, 1, w = 0, g = 0, sd_error = 0, drift = 0.2)
+  expect_equal(stats::sd(diff(data$rating - data$truth)), 0.2, tolerance = 0.02)
+  expect_setequal(simulate_seeded(1, scale = c(3, 7))$rating, 3:7)
+})
+
+test_that("a design keeps its rows and its truth", {
+  design <- withr::with_seed(1, i3_design(4, 2, 2)[sample(16), ])
+  design$truth <- design$stimulus * 2
+  data <- i3_simulate(design = design, w = 0, g = 0, sd_error = 0)
+  expect_equal(data[names(design)], design)
+  expect_equal(data$rating, design$truth)
+})
+
+test_that("arguments that would be ignored or explode are refused", {
+  expect_snapshot(error = TRUE, {
+    i3_simulate(process = "paper", w = 1)
+    i3_simulate(passes = 3, design = i3_design(3))
+    i3_simulate(scale = c(5, 1))
+    i3_simulate(500, 2, 1, g = 5)
+  })
+})

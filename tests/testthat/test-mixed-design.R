@@ -1,0 +1,46 @@
+expect_usable <- function(fit, explanation) {
+  expect_true(all(is.finite(as.matrix(impressions(fit)[-(1:2)]))))
+  expect_true(all(is.finite(vcov(fit))))
+  expect_match(printed(fit), explanation)
+}
+
+test_that("one participant, or unshared stimuli, give an explained fit", {
+  data <- simulate_seeded(1, 15, 4, 4)
+  expect_usable(i3_mixed(data[1:60, ], h = 0:2), "With one participant")
+  data$stimulus <- paste(data$participant, data$stimulus)
+  fit <- i3_mixed(data, h = 1, anchor = "start")
+  expect_usable(fit, "No two participants")
+  expect_equal(logLik(fit)[[1]], dense_at(fit, data)$log_lik)
+  expect_false(variance_components(fit)$estimated[[1]])
+})
+
+test_that("a single pass warns and points to decontaminate()", {
+  data <- simulate_seeded(1, 20, 1, 20)
+  expect_warning(fit <- i3_mixed(data), class = "judgr_warning_single_pass")
+  expect_usable(fit, "decontaminate\\(\\) the rest")
+})
+
+test_that("a variance at zero is explained", {
+  data <- simulate_seeded(3, 10, 4, 10, w = 0, g = 0)
+  data$rating <- data$rating - stats::ave(data$rating, data$participant)
+  fit <- i3_mixed(data, h = 0)
+  expect_usable(fit, "level variance is estimated at zero")
+  expect_identical(variance_components(fit)$sd[[3]], 0)
+})
+
+test_that("repeats that are copies warn", {
+  data <- simulate_seeded(1, 8, 3, 6, w = 0, g = 0, sd_error = 0)
+  expect_warning(
+    fit <- i3_mixed(data, h = 0),
+    class = "judgr_warning_noiseless"
+  )
+  expect_equal(fitted(fit), data$truth, tolerance = 1e-4)
+})
+
+test_that("designs with nothing to estimate, or too large, are refused", {
+  expect_snapshot(error = TRUE, {
+    i3_mixed(simulate_seeded(1, 30, 1, 1))
+    i3_mixed(simulate_seeded(1, 1, 10, 5))
+    i3_mixed(simulate_seeded(1, 1501, 2, 1))
+  })
+})

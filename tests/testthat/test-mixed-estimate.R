@@ -1,0 +1,75 @@
+test_that("h = 0 matches lme4, on unbalanced data too", {
+  skip_if_not_installed("lme4")
+  for (data in list(simulate_seeded(1, 12, 2, 15), ragged_ratings(2, 12))) {
+    fit <- i3_mixed(data, h = 0)
+    peer <- lme4::lmer(
+      rating ~ (1 | participant) + (1 | stimulus) + (1 | participant:stimulus),
+      data,
+      REML = FALSE
+    )
+    expect_lt(max(abs(fitted(fit)[!is.na(data$rating)] - fitted(peer))), 1e-3)
+    expect_equal(logLik(fit)[[1]], logLik(peer)[[1]], tolerance = 1e-7)
+    expect_equal(BIC(fit), BIC(peer), tolerance = 1e-7)
+    expect_equal(vcov(fit)[1, 1], vcov(peer)[1, 1], tolerance = 1e-3)
+    expect_equal(
+      sort(variance_components(fit)$sd),
+      sort(as.data.frame(lme4::VarCorr(peer))$sdcor),
+      tolerance = 1e-3
+    )
+  }
+})
+
+test_that("with lags it matches a dense multivariate normal", {
+  for (h in c(1, 3)) {
+    data <- ragged_ratings(h)
+    fit <- i3_mixed(data, run = block, h = h, anchor = "start")
+    dense <- dense_at(fit, data, run = data$block)
+    expect_equal(logLik(fit)[[1]], dense$log_lik)
+    expect_equal(augment(fit)$.impression, dense$impression, ignore_attr = TRUE)
+  }
+})
+
+test_that("no nearby parameters have a higher dense likelihood", {
+  data <- ragged_ratings(4)
+  fit <- i3_mixed(data, h = 1)
+  at <- function(x) {
+    coefficients <- coef(fit) + c(x[[1]], 0, x[2:3])
+    dense_at(fit, data, coefficients = coefficients, sd = fit$sd + c(x[4:7]))
+  }
+  for (step in asplit(rbind(diag(0.01, 7), diag(-0.01, 7)), 1)) {
+    expect_lt(at(step)$log_lik, logLik(fit)[[1]])
+  }
+  expect_true(all(diff(tidy(fit, "convergence")$objective) <= 0))
+})
+
+test_that("known weights come back, with intervals that cover", {
+  runs <- sapply(1:20, function(seed) {
+    data <- simulate_seeded(seed, 30, 2, 60)
+    fit <- i3_mixed(data, h = 0:3)
+    values <- impressions(fit)
+    truth <- truth_of(values, data)
+    c(
+      errors_of(fit, data), coef(fit)[c("impression_lag1", "rating_lag1")],
+      covered = mean(values$lower < truth & truth < values$upper)
+    )
+  })
+  means <- rowMeans(runs)
+  expect_lt(means[["fit"]], 0.7 * means[["plain"]])
+  expect_lt(max(abs(means[3:4] - c(-0.25, 0.35))), 0.04)
+  expect_lt(abs(means[["covered"]] - 0.95), 0.02)
+})
+
+test_that("a sparse design over many stimuli is fitted", {
+  withr::local_seed(1)
+  design <- i3_design(6, 2, 60)
+  design$stimulus <- (design$stimulus * 7 + design$participant * 3) %% 90
+  data <- i3_simulate(design = design)
+  errors <- errors_of(i3_mixed(data, h = 0:2), data)
+  expect_lt(errors[["fit"]], errors[["plain"]])
+})
+
+test_that("lags that the runs are too short for are dropped or refused", {
+  data <- simulate_seeded(1, 3, 2, 12)
+  expect_message(i3_mixed(data), class = "judgr_message_dropped_h")
+  expect_error(i3_mixed(data, h = 6), class = "judgr_error_too_few_trials")
+})

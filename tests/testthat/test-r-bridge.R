@@ -1,0 +1,33 @@
+# The R code never sends these. They show that the C code checks what it is
+# about to index by, so that an edited fit cannot crash R.
+trials <- quietly(i3_fit(ragged_ratings(), h = 0))$trials
+settings <- list(tolerance = 1e-6, max_iterations = 10L)
+problem <- mixed_problem(trials, settings, NULL)
+
+test_that("I3's entry points refuse a malformed series", {
+  series <- as_series(trials, rating_units(trials))
+  fit <- function(...) {
+    .Call(C_i3_fit, utils::modifyList(series, list(...)), 1L, 1, NULL, settings)
+  }
+  expect_length(fit()$coefficients, 3)
+  expect_error(fit(cell = NULL), "a list with the element 'cell'")
+  expect_error(fit(rating = 1), "values of type double")
+  expect_error(fit(cell = series$cell + 1L), "integers from 0")
+  expect_error(fit(depth = series$depth + 1L), "unbroken runs")
+  expect_error(
+    .Call(C_i3_tune, series, series, series$rating, integer(), 1, settings),
+    "expected candidates"
+  )
+  expect_error(group_sums(1:2, c(1L, NA), 2), "integers from 1")
+})
+
+test_that("the mixed model's entry points refuse unsorted or infinite data", {
+  unsorted <- problem
+  unsorted$series$cell_person <- rev(problem$series$cell_person)
+  expect_error(maximise_mixed(unsorted, 0L, problem$start), "sorted")
+  problem$series$rating[[1]] <- Inf
+  expect_error(
+    maximise_mixed(problem, 0L, problem$start),
+    class = "judgr_error_numerical"
+  )
+})

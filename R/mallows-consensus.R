@@ -111,9 +111,16 @@ consensus_table <- function(task, group = "witnesses", position = task$median,
     lower = as.integer(colSums(below <= tail)) + 1L,
     upper = as.integer(colSums(below < 1 - tail)) + 1L,
     tied = tied_next | c(FALSE, tied_next[-n]),
-    p_order = rep(mean(colSums(t(draws) != position) == 0), n),
+    p_order = rep(order_share(draws, position), n),
     tied_next = tied_next
   ))
+}
+
+# The share of draws that are exactly one order.
+order_share <- function(draws, position) {
+  rows <- seq_len(nrow(draws))
+  for (k in seq_along(position)) rows <- rows[draws[rows, k] == position[[k]]]
+  length(rows) / nrow(draws)
 }
 
 # Runs of tied neighbours, each as a character vector of items.

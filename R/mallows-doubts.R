@@ -8,7 +8,7 @@ signal_mallows_doubts <- function(fit) {
     warn_judgr(kind, c(
       "{found[[1]]}",
       i = if (length(found) > 1) {
-        "Printing the fit shows {length(found) - 1} more of this kind."
+        "{.fn summary} of the fit lists {length(found) - 1} more of this kind."
       }
     ))
   }
@@ -20,13 +20,15 @@ signal_mallows_doubts <- function(fit) {
 #' @noRd
 mallows_doubts <- function(fit) {
   unlist(lapply(seq_along(fit$tasks), function(k) {
-    task <- fit$tasks[[k]]
-    label <- fit$task_labels[k]
-    c(
-      mixing_doubts(task, label), coverage_doubts(task, label),
-      agreement_doubts(task, label)
-    )
+    task_doubts(fit$tasks[[k]], fit$task_labels[k])
   }))
+}
+
+task_doubts <- function(task, label) {
+  c(
+    mixing_doubts(task, label), coverage_doubts(task, label),
+    agreement_doubts(task, label)
+  )
 }
 
 has_converged <- function(diagnostics) {

@@ -1,0 +1,159 @@
+#' Print and summarise a fit to orderings
+#'
+#' `print()` gives the order, any doubt about it, and what to call next.
+#' `summary()` adds the tables behind it.
+#'
+#' @param x,object A fit from [mallows_fit()].
+#' @param ... Not used.
+#' @return `print()` returns the fit, invisibly. `summary()` gives a list with
+#'   the tibbles `consensus`, `parameters` and `fit`, and with the sentences of
+#'   its `heading` and `doubts`.
+#' @examples
+#' set.seed(1)
+#' summary(mallows_fit(sim_events[sim_events$task == "clay", ]))
+#' @export
+print.mallows_fit <- function(x, ...) {
+  check_mallows_fit(x)
+  write_wrapped(c(mallows_heading(x), ""))
+  tasks <- length(x$tasks)
+  if (tasks == 1) {
+    write_order(x$tasks[[1]], x$task_labels)
+  } else {
+    for (k in seq_len(min(tasks, 12))) {
+      write_wrapped(order_in_brief(x$tasks[[k]], x$task_labels[k]))
+    }
+    if (tasks > 12) say("... and {tasks - 12} more task{?s}.")
+  }
+  write_doubts(first_doubts(mallows_doubts(x)))
+  write_wrapped(c(
+    "", "Next: consensus() for the order, abilities() for whom to trust,
+     precedence() for pairs of items, plot(), report_text()."
+  ))
+  invisible(x)
+}
+
+#' @rdname print.mallows_fit
+#' @export
+summary.mallows_fit <- function(object, ...) {
+  check_mallows_fit(object)
+  check_no_dots(...)
+  structure(
+    list(
+      heading = mallows_heading(object), consensus = consensus(object),
+      parameters = tidy(object, "parameters"), fit = glance(object),
+      doubts = mallows_doubts(object)
+    ),
+    class = "judgr_mallows_summary"
+  )
+}
+
+#' @export
+print.judgr_mallows_summary <- function(x, ...) {
+  write_wrapped(x$heading)
+  tables <- list(
+    Order = x$consensus[names(x$consensus) != "p_order"],
+    Parameters = x$parameters, Fit = x$fit
+  )
+  tables$Order$item <- short_labels(tables$Order$item, 32)
+  for (name in names(Filter(nrow, tables))) {
+    writeLines(c("", name))
+    print(as.data.frame(tables[[name]]), digits = 3, row.names = FALSE)
+  }
+  write_doubts(c(attr(x$consensus, "notes"), x$doubts))
+  invisible(x)
+}
+
+first_doubts <- function(doubts, most = 8) {
+  if (length(doubts) <= most) {
+    return(doubts)
+  }
+  # Those that warned come first.
+  sorted <- doubts[order(names(doubts) %in% quiet_mallows_doubts)]
+  c(sorted[seq_len(most)], paste("summary() lists", length(doubts) - most, "more."))
+}
+
+#' A count that may differ between tasks: "1 item", or "10 to 12 items"
+#' @param fit A `mallows_fit`.
+#' @param count Function from a task to a number.
+#' @param ... Passed to `count_of()`.
+#' @noRd
+count_over_tasks <- function(fit, count, ...) {
+  ends <- range(vapply(fit$tasks, count, numeric(1)))
+  paste0(
+    if (ends[[1]] < ends[[2]]) paste(format_count(ends[[1]]), "to "),
+    count_of(ends[[2]], ...)
+  )
+}
+
+count_items <- function(fit) {
+  count_over_tasks(fit, function(task) length(task$items), "item")
+}
+
+count_people <- function(fit, group, ...) {
+  count_over_tasks(fit, function(task) sum(task[[group]]$count), ...)
+}
+
+mallows_heading <- function(fit) {
+  paste0(
+    "Mallows fit to ",
+    if (length(fit$tasks) > 1) paste(length(fit$tasks), "tasks, each with "),
+    count_items(fit), " ordered by ",
+    count_people(fit, "witnesses", "witness", "witnesses"),
+    if (!is.null(fit$prior)) {
+      paste(" and a prior group of", count_people(fit, "prior", "person", "people"))
+    },
+    if (fit$settings$ability == "shared") ", with one shared ability"
+  )
+}
+
+# Shares of draws: 0 and 1 would claim more than a sample can show.
+format_share <- function(p) {
+  text <- format_percent(100 * p, 0)
+  text[p < 0.01] <- "under 1%"
+  text[p > 0.99] <- "over 99%"
+  text
+}
+
+write_order <- function(task, label, most = 20) {
+  table <- consensus_table(task)
+  shown <- utils::head(table, most)
+  range <- ifelse(
+    shown$lower == shown$upper, shown$lower,
+    paste(shown$lower, "to", shown$upper)
+  )
+  items <- encodeString(short_labels(shown$item, 44))
+  writeLines(paste(
+    format(c("Position", shown$position), justify = "right"),
+    format(c("Item", items)), c("95% interval", range),
+    sep = "  "
+  ))
+  if (nrow(table) > most) say("... and {nrow(table) - most} more item{?s}.")
+  facts <- glance_task(task)
+  write_wrapped(c(
+    "",
+    sentence(
+      "The chance that this whole order is right is
+       {format_share(facts$p_order)}. If the model holds, expect it to be
+       {format_fixed(facts$expected_swaps, 1)} swaps from the truth; a guess is
+       {choose(facts$n_items, 2) / 2}."
+    ),
+    describe_ties(table, label),
+    if (facts$converged) {
+      sentence("The chains agree (R-hat {format_fixed(facts$rhat)}, about
+                {format_count(signif(facts$ess, 2))} independent draws).")
+    }
+  ))
+}
+
+order_in_brief <- function(task, label, most = 12) {
+  table <- consensus_table(task)
+  shown <- utils::head(table, most)
+  between <- c(ifelse(shown$tied_next, " ~ ", " > ")[-nrow(shown)], "")
+  paste0(
+    label_text(label), ": ",
+    paste0(short_labels(shown$item), between, collapse = ""),
+    if (nrow(table) > most) " ...",
+    " (chance that it is all right: ", format_share(table$p_order[[1]]),
+    if (any(shown$tied_next[-nrow(shown)])) "; ~ is too close to call", ")"
+  )
+}

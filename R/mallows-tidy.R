@@ -1,0 +1,166 @@
+#' Tables from a fit to orderings
+#'
+#' @param x,object A fit from [mallows_fit()].
+#' @param component String: which table `tidy()` gives.
+#' @param level Number between 0 and 1: the coverage of the intervals.
+#' @inheritParams consensus
+#' @param ... Not used.
+#' @return Tibbles, with a `task` column if the fit has tasks. `tidy()` gives:
+#'   * `"consensus"` and `"abilities"`: as [consensus()] and [abilities()].
+#'   * `"positions"`: the `probability` of each `item` at each `position`.
+#'   * `"parameters"`: the posterior median `estimate` of each inferred `term`,
+#'     from `lower` to `upper`. Those of a prior group start with `prior_`.
+#'   * `"diagnostics"`: `rhat` and the bulk effective sample size `ess` of each
+#'     `variable`. What never moves in any chain has an R-hat of 1.
+#'   * `"check"`: a posterior predictive check. For each range of distances
+#'     `from` and `to`, the share of people `observed` that far from the order,
+#'     and the share `expected`, from `lower` to `upper`, among new people with
+#'     the same ties and gaps. A crowd above 2,000 is sampled down to that.
+#'
+#'   `glance()` gives a row for each task: `n_items`, `n_participants` and
+#'   `n_prior`; the median `theta`, which is the witnesses' mean or shared one;
+#'   the `agreement`, or share of their pairs that go with the median order;
+#'   that order's probability `p_order` and its `expected_swaps` from the truth;
+#'   and the worst `rhat` and `ess` found while fitting, and `converged`.
+#'
+#'   `augment()` gives the data with `.consensus`, the item's position in the
+#'   median order; `.resid`, how many places later than that the person put it,
+#'   counting only the items that their answer covers; and their `.theta`.
+#'
+#'   `nobs()` gives the number of orderings by witnesses, over all tasks.
+#' @examples
+#' set.seed(1)
+#' fit <- mallows_fit(sim_events[sim_events$task == "clay", ])
+#' tidy(fit, "parameters")
+#' glance(fit)
+#' augment(fit)
+#' @export
+tidy.mallows_fit <- function(x,
+                             component = c(
+                               "consensus", "abilities", "positions",
+                               "parameters", "diagnostics", "check"
+                             ),
+                             level = 0.95, group = c("witnesses", "prior"),
+                             task = NULL, ...) {
+  check_mallows_fit(x)
+  check_tidy_dots(...)
+  component <- check_choice(component, c(
+    "consensus", "abilities", "positions", "parameters", "diagnostics", "check"
+  ))
+  level <- check_level(level)
+  group <- check_group(group, x)
+  x <- select_tasks(x, task)
+  switch(component,
+    consensus = consensus(x, group = group, level = level)[],
+    abilities = abilities(x, group, level),
+    positions = by_task(x, position_table, group),
+    parameters = by_task(x, parameter_table, level),
+    diagnostics = by_task(x, task_diagnostics, x$settings$chains),
+    check = with_fit_seed(x, by_task, check_table, group, level)
+  )
+}
+
+position_table <- function(task, group) {
+  n <- length(task$items)
+  sorted <- order(group_median(task, group))
+  tibble::tibble(
+    item = rep(task$items[sorted], each = n), position = rep(seq_len(n), n),
+    probability = c(position_shares(task_group(task, group)$position)[, sorted])
+  )
+}
+
+parameter_table <- function(task, level = 0.95) {
+  hyper <- task_variables(task)$hyper
+  shares <- c(0.5, (1 - level) / 2, (1 + level) / 2)
+  values <- vapply(seq_len(ncol(hyper)), function(k) {
+    stats::quantile(hyper[, k], shares, names = FALSE)
+  }, numeric(3))
+  tibble::tibble(
+    term = as.character(colnames(hyper)), estimate = values[1, ],
+    lower = values[2, ], upper = values[3, ]
+  )
+}
+
+#' @rdname tidy.mallows_fit
+#' @export
+glance.mallows_fit <- function(x, ...) {
+  check_mallows_fit(x)
+  check_no_dots(...)
+  by_task(x, glance_task)
+}
+
+glance_task <- function(task) {
+  draws <- task$draws$position
+  later <- outer(task$median, task$median, ">")
+  tibble::tibble(
+    n_items = length(task$items), n_participants = sum(task$witnesses$count),
+    n_prior = sum(task$prior$count, 0),
+    theta = stats::median(task$draws$hyper[, 1]),
+    agreement = 1 - opposed_share(task$witnesses, task$median),
+    p_order = order_share(draws, task$median),
+    expected_swaps = sum(draw_precedence(draws)[later]),
+    rhat = max(task$diagnostics$rhat), ess = min(task$diagnostics$ess),
+    converged = has_converged(task$diagnostics)
+  )
+}
+
+#' @rdname tidy.mallows_fit
+#' @export
+nobs.mallows_fit <- function(object, ...) {
+  check_mallows_fit(object)
+  sum(vapply(object$tasks, function(task) sum(task$witnesses$count), 1))
+}
+
+#' @rdname tidy.mallows_fit
+#' @export
+augment.mallows_fit <- function(x, group = c("witnesses", "prior"), ...) {
+  check_mallows_fit(x)
+  check_no_dots(...)
+  group <- check_group(group, x)
+  data <- if (group == "prior") x$prior else x$data
+  columns <- if (group == "prior") x$prior_columns else x$columns
+  index <- function(role, labels, rows = seq_len(nrow(data))) {
+    if (is.null(columns[[role]])) {
+      return(rep(1L, length(rows)))
+    }
+    match_labels(data[[columns[[role]]]][rows], labels)
+  }
+  added <- tibble::tibble(
+    .consensus = rep(NA_integer_, nrow(data)), .resid = NA_real_,
+    .theta = NA_real_
+  )
+  task_of <- index("task", x$task_labels)
+  for (k in seq_along(x$tasks)) {
+    task <- x$tasks[[k]]
+    rows <- which(task_of == k)
+    added[rows, ] <- augment_rows(
+      task, group, index("participant", task[[group]]$participants, rows),
+      index("item", task$items, rows)
+    )
+  }
+  data[names(added)] <- added
+  data
+}
+
+#' The columns that `augment()` adds, for some rows of one task
+#' @param person,item Integer vectors: each row's indices within the task.
+#' @noRd
+augment_rows <- function(task, group, person, item) {
+  part <- task_group(task, group)
+  answers <- part$answers
+  position <- group_median(task, group)
+  placed <- diff(answers$start)
+  owner <- rep(seq_along(placed), placed)
+  place <- sequence(placed)
+  tie <- cumsum(differs(owner) | differs(answers$level))
+  size <- tabulate(tie)
+  given <- (place[!duplicated(tie)] + (size - 1) / 2)[tie]
+  expected <- position[answers$item + 1L]
+  if (!answers$last) expected[order(owner, expected)] <- place
+  cell <- function(person, item) person * as.double(answers$n_items) + item
+  found <- match(cell(person, item), cell(owner, answers$item + 1L))
+  tibble::tibble(
+    .consensus = position[item], .resid = (given - expected)[found],
+    .theta = theta_summary(task$model, part, 0.5)[person, 1]
+  )
+}

@@ -1,0 +1,168 @@
+plot_abilities <- function(fit, group) {
+  rows <- abilities(fit, group)
+  rows <- rows[order(rows$theta), ]
+  rows$row <- factor(seq_len(nrow(rows)))
+  rows$label <- short_labels(rows$participant, 16)
+  # Past a few hundred, lines merge, and drawing more only takes longer.
+  thinned <- nrow(rows) > 500 * length(fit$tasks)
+  if (thinned) rows <- rows[spread_draws(nrow(rows), 500 * length(fit$tasks)), ]
+  ggplot2::ggplot(rows, ggplot2::aes(.data$theta, .data$row)) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(xmin = .data$lower, xmax = .data$upper),
+      colour = judgr_colours[["light"]], linewidth = point_size(rows) / 3
+    ) +
+    ggplot2::geom_point(
+      colour = judgr_colours[["main"]], size = point_size(rows)
+    ) +
+    ggplot2::scale_x_continuous(
+      "Ability (theta; 0 is guessing)",
+      limits = c(0, NA)
+    ) +
+    row_axis(rows) +
+    ggplot2::theme(axis.ticks.y = ggplot2::element_blank()) +
+    ggplot2::labs(caption = paste0(
+      "Each participant's mean and 95% interval.",
+      if (fit$settings$ability == "shared") "\nAll share one ability.",
+      if (thinned) "\nAn even sample of the participants is shown."
+    ))
+}
+
+#' Draws of the inferred hyperparameters from their priors
+#' @param task List from `fit_task()`.
+#' @param size Whole number of draws.
+#' @return Matrix with the columns of `task_variables(task)$hyper`.
+#' @noRd
+hyperprior_draws <- function(task, size) {
+  model <- task$model
+  draw <- function(prior) {
+    if (prior[["spread"]] == 0) {
+      return(rep(exp(prior[["centre"]]), size))
+    }
+    bounds <- (prior[c("lower", "upper")] - prior[["centre"]]) / prior[["spread"]]
+    share <- stats::runif(size, stats::pnorm(bounds[[1]]), stats::pnorm(bounds[[2]]))
+    exp(stats::qnorm(share, prior[["centre"]], prior[["spread"]]))
+  }
+  hyper <- function() {
+    shape <- draw(model$shape)
+    gamma <- model$shared && model$rate > 0
+    cbind(if (gamma) stats::rgamma(size, shape, model$rate) else draw(model$mean), shape)
+  }
+  draws <- list(hyper = hyper(), prior_hyper = hyper())
+  draws$theta_star <- draws$prior_hyper[, 1] * draw(model$link)
+  task$draws <- draws
+  task_variables(task)$hyper
+}
+
+parameter_titles <- c(
+  theta = "Shared ability (theta)", theta0 = "Mean ability (theta0)",
+  lambda = "Cohesion (lambda)", theta_star = "Trust in prior (theta_star)",
+  prior_theta = "Prior group: theta", prior_theta0 = "Prior group: theta0",
+  prior_lambda = "Prior group: lambda"
+)
+
+# Panels for each task and each value of the column `panel`.
+variable_panels <- function(table, scales) {
+  if (!is.null(table[["task"]])) {
+    table$panel <- paste0(short_labels(table$task, 20), "\n", table$panel)
+  }
+  table$panel <- in_order(table$panel)
+  list(
+    table = table,
+    facets = ggplot2::facet_wrap("panel", scales = scales)
+  )
+}
+
+plot_parameters <- function(fit, call = caller_env()) {
+  curves <- with_fit_seed(fit, by_task, function(task) {
+    draws <- list(
+      Posterior = task_variables(task)$hyper, Prior = hyperprior_draws(task, 2e4)
+    )
+    vctrs::vec_rbind(!!!lapply(names(draws), function(series) {
+      x <- draws[[series]]
+      tibble::tibble(
+        series = series, value = pmax(c(x), 1e-12),
+        panel = unname(parameter_titles[colnames(x)[col(x)]])
+      )
+    }))
+  })
+  if (nrow(curves) == 0) {
+    abort_judgr(
+      "argument", "Every parameter of this fit was fixed, so none has a prior.",
+      call = call
+    )
+  }
+  panels <- variable_panels(curves, "free")
+  ggplot2::ggplot(panels$table, ggplot2::aes(
+    .data$value,
+    colour = .data$series, linetype = .data$series
+  )) +
+    ggplot2::stat_density(geom = "line", position = "identity", adjust = 1.5) +
+    ggplot2::scale_x_log10("Value", labels = format_signif, n.breaks = 4) +
+    ggplot2::scale_y_continuous("Density", breaks = NULL) +
+    scale_series(c("colour", "linetype")) +
+    panels$facets
+}
+
+plot_traces <- function(fit) {
+  chains <- fit$settings$chains
+  kept <- spread_draws(fit$settings$draws, 250)
+  traces <- by_task(fit, function(task) {
+    checks <- task$diagnostics[order(task$diagnostics$ess), ]
+    worst <- utils::head(checks$variable, if (length(fit$tasks) > 1) 1 else 4)
+    variables <- task_variables(task)
+    names <- lapply(names(variables), variable_names, task = task, variables = variables)
+    values <- do.call(cbind, variables)[, match(worst, unlist(names))]
+    dim(values) <- c(fit$settings$draws, chains, length(worst))
+    values <- values[kept, , , drop = FALSE]
+    tibble::tibble(
+      draw = kept[slice.index(values, 1)], chain = c(slice.index(values, 2)),
+      panel = make.unique(short_labels(worst))[slice.index(values, 3)],
+      value = c(values)
+    )
+  })
+  panels <- variable_panels(traces, "free_y")
+  ggplot2::ggplot(panels$table, ggplot2::aes(
+    .data$draw, .data$value,
+    group = .data$chain, colour = factor((.data$chain - 1) %% 6)
+  )) +
+    list(
+      if (length(kept) > 1) ggplot2::geom_line(linewidth = 0.25, alpha = 0.8),
+      if (length(kept) == 1) ggplot2::geom_point()
+    ) +
+    scale_series("colour") +
+    ggplot2::scale_x_continuous(n.breaks = 3) +
+    ggplot2::guides(colour = "none") +
+    panels$facets +
+    ggplot2::labs(
+      x = "Draw", y = "Value",
+      caption = "One line per chain. They should overlap, with no drift."
+    )
+}
+
+plot_check <- function(fit, group) {
+  bins <- tidy(fit, "check", group = group)
+  bins$middle <- (bins$from + bins$to) / 2
+  half <- 0.45 * (bins$to - bins$from + 1)
+  bins[c("left", "right")] <- list(bins$middle - half, bins$middle + half)
+  ggplot2::ggplot(bins) +
+    ggplot2::geom_rect(
+      ggplot2::aes(
+        xmin = .data$left, xmax = .data$right, ymin = 0, ymax = .data$observed
+      ),
+      fill = judgr_colours[["light"]]
+    ) +
+    ggplot2::geom_pointrange(
+      ggplot2::aes(
+        .data$middle, .data$expected,
+        ymin = .data$lower, ymax = .data$upper
+      ),
+      size = 0.15, linewidth = 0.4
+    ) +
+    ggplot2::scale_x_continuous("Swaps from the order", breaks = whole_breaks) +
+    ggplot2::scale_y_continuous(
+      "Share of participants",
+      labels = function(x) paste0(100 * x, "%")
+    ) +
+    task_panels(bins, "free") +
+    ggplot2::labs(caption = "Bars: observed. Points: predicted, with 95% ranges.")
+}

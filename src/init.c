@@ -3,6 +3,7 @@
 #include <R_ext/Visibility.h>
 #include <Rinternals.h>
 
+SEXP judgr_pair_totals(SEXP answers, SEXP value);
 SEXP judgr_i3_fit(SEXP series, SEXP h, SEXP ridge, SEXP coefficients,
                   SEXP settings);
 SEXP judgr_i3_tune(SEXP training, SEXP whole, SEXP level, SEXP h, SEXP ridge,
@@ -31,6 +32,7 @@ SEXP judgr_group_sums(SEXP x, SEXP group, SEXP n_groups);
 
 /* Casting through void (*)(void) marks the change of type as meant. */
 static const R_CallMethodDef calls[] = {
+    {"pair_totals", (DL_FUNC)(void (*)(void))judgr_pair_totals, 2},
     {"i3_fit", (DL_FUNC)(void (*)(void))judgr_i3_fit, 5},
     {"i3_tune", (DL_FUNC)(void (*)(void))judgr_i3_tune, 6},
     {"mallows_chain", (DL_FUNC)(void (*)(void))judgr_mallows_chain, 6},

@@ -1,6 +1,7 @@
 #include "ranks/kemeny.h"
 
 #include <math.h>
+#include <stdint.h>
 
 #include "ranks/orders.h"
 
@@ -47,36 +48,71 @@ static int block_end(const double *margin, int n, const int *order, int first) {
   return end;
 }
 
+static int solve_block(judgr_host *host, const double *margin, int n,
+                       int *order, int *tied);
+
+/* Solves for some `items` [size] alone, and rearranges them. */
+static int solve_items(judgr_host *host, const double *margin, int n,
+                       int *items, int size, int *tied) {
+  if (size == 1) {
+    tied[items[0]] = 0;
+    return 1;
+  }
+  double *block = host_doubles(host, (size_t)size * size);
+  int *order = host_ints(host, size), *moves = host_ints(host, size);
+  for (int a = 0; a < size; a++) {
+    order[a] = a;
+    for (int b = 0; b < size; b++)
+      block[(size_t)a * size + b] = margin[(size_t)items[a] * n + items[b]];
+  }
+  const int exact = solve_block(host, block, size, order, moves);
+  for (int a = 0; a < size; a++) {
+    tied[items[a]] = moves[a];
+    order[a] = items[order[a]];
+  }
+  order_copy(items, order, size);
+  return exact;
+}
+
+static int solve_parts(judgr_host *host, const double *margin, int n,
+                       const int *part, int *order, int *tied) {
+  int exact = 1;
+  for (int which = 1, first = 0, end = 0; first < n; which++, first = end) {
+    for (int a = 0; a < n; a++) {
+      if (part[a] == which)
+        order[end++] = a;
+    }
+    exact &= solve_items(host, margin, n, order + first, end - first, tied);
+  }
+  kemeny_flag_loose(margin, n, order, part, tied);
+  return exact;
+}
+
+/* A short proof often makes the rest needless. The long one takes at most some
+ * tenths of a second. */
+static int solve_block(judgr_host *host, const double *margin, int n,
+                       int *order, int *tied) {
+  enum { SHORT_PROOF = 300, LONG_PROOF = 20000 };
+  const int provable = n <= KEMENY_PROOF_ITEMS;
+  kemeny_climb(host, margin, n, order);
+  if (provable && kemeny_exact(host, margin, n, SHORT_PROOF, order, tied))
+    return 1;
+  int *part = host_ints(host, n);
+  if (kemeny_parts(host, margin, n, part) > 1)
+    return solve_parts(host, margin, n, part, order, tied);
+  if (n <= KEMENY_EXACT_ITEMS)
+    return kemeny_exact(host, margin, n, SIZE_MAX, order, tied);
+  kemeny_search(host, margin, n, order, tied);
+  return provable && kemeny_exact(host, margin, n, LONG_PROOF, order, tied);
+}
+
 int kemeny_solve(judgr_host *host, const double *margin, int n, int *order,
                  int *tied) {
-  double *block = host_doubles(host, (size_t)n * n), *best = NULL;
-  int *items = host_ints(host, n), *inner = host_ints(host, n);
-  int *inner_tied = host_ints(host, n);
-  int exact = 1, room = 0;
+  int exact = 1;
   sort_by_wins(host, margin, n, order);
-  for (int first = 0, size; first < n; first += size) {
-    size = block_end(margin, n, order, first) - first;
-    order_copy(items, order + first, size);
-    for (int a = 0; a < size; a++) {
-      inner[a] = a;
-      inner_tied[a] = 0;
-      for (int b = 0; b < size; b++)
-        block[(size_t)a * size + b] = margin[(size_t)items[a] * n + items[b]];
-    }
-    if (size > KEMENY_EXACT_ITEMS) {
-      kemeny_search(host, block, size, inner, inner_tied);
-      exact = 0;
-    } else {
-      if (size > room) {
-        room = size;
-        best = host_doubles(host, (size_t)1 << room);
-      }
-      kemeny_exact(host, block, size, best, inner, inner_tied);
-    }
-    for (int a = 0; a < size; a++) {
-      order[first + a] = items[inner[a]];
-      tied[items[a]] = inner_tied[a];
-    }
+  for (int first = 0, end; first < n; first = end) {
+    end = block_end(margin, n, order, first);
+    exact &= solve_items(host, margin, n, order + first, end - first, tied);
   }
   return exact;
 }

@@ -1,0 +1,125 @@
+#' Was the model wiser than the people?
+#' @param own,model Double vectors: each person's distance, and the model's on
+#'   what that person ordered.
+#' @param count Double vector: how many people each stands for.
+#' @return A tibble with one row.
+#' @noRd
+compare_with_model <- function(own, model, count) {
+  lead <- round(own - model, 8)
+  effect <- if (sum(count * lead) <= 1e-8 * sum(count)) {
+    "none"
+  } else if (all(lead > 0)) {
+    "strong"
+  } else {
+    "weak"
+  }
+  anyone <- length(own) > 0
+  tibble::tibble(
+    average = if (anyone) stats::weighted.mean(own, count) else NA_real_,
+    best = if (anyone) min(own) else NA_real_,
+    better = sum(count[lead < 0]), equal = sum(count[lead == 0]),
+    worse = sum(count[lead > 0]), effect = effect
+  )
+}
+
+#' Spearman's correlation, as if each pair of values were repeated `count` times
+#' @param x,y,count Double vectors.
+#' @noRd
+rank_correlation <- function(x, y, count) {
+  ranks <- lapply(list(x, y), function(values) {
+    values <- signif(values, 10)
+    level <- match(values, sort(unique(values)))
+    size <- as.vector(rowsum(count, level))
+    (cumsum(size) - size / 2)[level] - sum(count) / 2
+  })
+  spread <- vapply(ranks, function(rank) sum(count * rank^2), numeric(1))
+  if (length(x) < 3 || any(spread == 0)) {
+    return(NA_real_)
+  }
+  sum(count * ranks[[1]] * ranks[[2]]) / sqrt(prod(spread))
+}
+
+#' Everyone who ordered anything, with their task's `row`, `items` and
+#' `all_pairs`
+#' @param score Tibble from `crowd_score()`.
+#' @noRd
+scored_people <- function(score) {
+  people <- stack_tasks(score$people, seq_len(nrow(score)))
+  names(people)[[1]] <- "row"
+  people$items <- score$items[people$row]
+  people$all_pairs <- 2 * score$chance[people$row]
+  people[people$pairs > 0, ]
+}
+
+#' Each witness's distance and the model's, averaged over that witness's tasks
+#' @inheritParams scored_people
+#' @param unit Double vector: what each task's distances are divided by.
+#' @noRd
+average_witnesses <- function(score, unit = rep(1, nrow(score))) {
+  people <- scored_people(score)
+  people <- people[people$group == "witnesses", ]
+  who <- as.vector(vctrs::vec_group_id(people$participant))
+  mean_of <- function(x) as.vector(rowsum(x, who)) / tabulate(who, max(who, 0))
+  scale <- people$all_pairs / people$pairs / unit[people$row]
+  tibble::tibble(
+    participant = people$participant[!duplicated(who)],
+    own = mean_of(people$distance * scale),
+    model = mean_of(people$model * scale), count = mean_of(people$count)
+  )
+}
+
+overall_score <- function(score) {
+  people <- average_witnesses(score)
+  known <- score$correlation[!is.na(score$correlation)]
+  tibble::tibble(
+    tasks = nrow(score), distance = mean(score$distance),
+    borda = mean(score$borda), chance = mean(score$chance),
+    compare_with_model(people$own, people$model, people$count),
+    correlation = if (length(known) > 0) mean(known) else NA_real_
+  )
+}
+
+#' The result in words
+#' @inheritParams scored_people
+#' @return Character vector of plain paragraphs.
+#' @noRd
+score_notes <- function(score) {
+  all <- overall_score(score)
+  people <- scored_people(score)
+  several <- all$tasks > 1
+  swaps <- function(x) format_fixed(x, as.integer(!isTRUE(x == round(x))))
+  c(
+    paragraph(
+      if (several) paste("Averaged over", all$tasks, "tasks, the") else "The",
+      "model is", swaps(all$distance), if (all$distance == 1) "swap" else "swaps",
+      "from the truth, against", swaps(all$average), "for the average witness,",
+      swaps(all$borda), "for Borda and", swaps(all$chance), "for a guess."
+    ),
+    describe_wisdom(all),
+    if (!is.na(all$correlation)) {
+      paste0(
+        "Inferred ability and accuracy have a ", if (several) "mean ",
+        "rank correlation of ", format_fixed(all$correlation), "."
+      )
+    },
+    if (any(people$pairs < people$all_pairs)) {
+      "People who tied or left out items are compared with the model on the
+       pairs that they ordered, and their distances are scaled to the whole order."
+    }
+  )
+}
+
+describe_wisdom <- function(all) {
+  total <- all$better + all$equal + all$worse
+  paste0(
+    switch(all$effect,
+      strong = "The wisdom-of-crowds effect is strong",
+      weak = "The wisdom-of-crowds effect is weak",
+      none = "There is no wisdom-of-crowds effect"
+    ),
+    ": of ", count_of(total, "witness", "witnesses"), ", ",
+    format_count(round(all$better, 1)), " did better than the model, ",
+    format_count(round(all$equal, 1)), " as well and ",
+    format_count(round(all$worse, 1)), " worse."
+  )
+}

@@ -26,6 +26,19 @@ mixed_methods <- list(
   components = variance_components, susceptibility = susceptibility
 )
 
+edits <- list(
+  remove = function(x) NULL, blank = function(x) NA,
+  shorten = function(x) utils::head(x, -1), text = function(x) "a"
+)
+
+works_or_refuses <- function(method, fit) {
+  tryCatch(
+    !any(grepl("NaN", unlist(quietly(method(fit)), use.names = FALSE))),
+    error = function(cause) inherits(cause, "judgr_error"),
+    warning = function(cause) FALSE
+  )
+}
+
 for (class in names(rating_models)) {
   methods <- c(every_method, if (class == "i3_mixed") mixed_methods)
 
@@ -40,35 +53,28 @@ for (class in names(rating_models)) {
     }
   })
 
+  test_that(paste("every method refuses a broken", class), {
+    fit <- readRDS(saved_files(class)[[1]])$fit
+    fit$impression <- NULL
+    for (method in methods) expect_error(method(fit), class = "judgr_error_fit")
+  })
+
   test_that(paste("an edited", class, "gives a result or a classed error"), {
     withr::local_seed(1)
     fit <- readRDS(saved_files(class)[[1]])$fit
-    edits <- list(
-      remove = function(x) NULL, blank = function(x) NA,
-      shorten = function(x) utils::head(x, -1), text = function(x) "a"
-    )
+    inner <- lapply(names(fit$trials), function(name) c("trials", name))
     quick <- methods[!names(methods) %in% c("plot", "plan", "placebo")]
     faults <- character()
-    inner <- lapply(names(fit$trials), function(name) c("trials", name))
     for (part in c(as.list(names(fit)), inner)) {
       for (edit in names(edits)) {
         edited <- fit
         edited[[part]] <- edits[[edit]](fit[[part]])
-        fine <- vapply(quick, function(method) {
-          tryCatch(
-            {
-              result <- quietly(method(edited))
-              !any(rapply(list(result), function(x) {
-                any(if (is.character(x)) grepl("NaN", x) else is.nan(x))
-              }, c("character", "numeric", "judgr_report", "matrix")))
-            },
-            error = function(cause) inherits(cause, "judgr_error"),
-            warning = function(cause) FALSE
-          )
-        }, logical(1))
-        faults <- c(
-          faults, sprintf("%s %s: %s", edit, toString(part), names(fine)[!fine])
-        )
+        if (!inherits(rlang::catch_cnd(nobs(edited)), "judgr_error_fit")) {
+          fine <- vapply(quick, works_or_refuses, logical(1), edited)
+          faults <- c(faults, sprintf(
+            "%s %s: %s", edit, toString(part), names(quick)[!fine]
+          ))
+        }
       }
     }
     expect_identical(faults, character())

@@ -1,4 +1,4 @@
-null <- simulate_seeded(1, 20, 2, 20, w = 0, g = 0)
+null <- simulate_seeded(1, 24, 2, 20, w = 0, g = 0)
 
 test_that("the prose follows what each fit found", {
   local_reproducible_output(unicode = TRUE)

@@ -1,0 +1,62 @@
+#' A table for an R Markdown report
+#'
+#' Sets a result as a Markdown table for HTML, Word or PDF. Unlike
+#' [knitr::kable()] alone, it keeps labels such as `*a*`, `<b>` or `$5` as they
+#' were written, never rounds a *p* value to zero, and adds the notes that some
+#' results print with. It needs the knitr package.
+#'
+#' @param x A data frame. List columns are left out.
+#' @param caption String of Markdown, or `NULL`.
+#' @param digits Whole number: the significant digits of the largest number in
+#'   each column. The others get as many decimals. The columns `participant`,
+#'   `stimulus`, `item`, `task` and `ridge` are never rounded.
+#' @param max_rows Whole number: the most rows to show. A note gives the total
+#'   if there are more.
+#' @return A string of Markdown, which knitr sets as a table.
+#' @examplesIf rlang::is_installed("knitr")
+#' fit <- i3_mixed(sim_morality, h = 2)
+#' cat(report_table(tidy(fit), "Weights of earlier trials"))
+#' @export
+report_table <- function(x, caption = NULL, digits = 3, max_rows = 50) {
+  rlang::check_installed("knitr")
+  if (!is.data.frame(x)) {
+    abort_argument(x, "a data frame", "x", rlang::current_env())
+  }
+  digits <- check_number(digits, 1, 15, whole = TRUE)
+  max_rows <- check_number(max_rows, 1, whole = TRUE)
+  shown <- Filter(Negate(is.list), utils::head(as.data.frame(x), max_rows))
+  cells <- Map(table_cells, shown, names(shown), digits)
+  table <- knitr::kable(
+    as.data.frame(cells), "pipe",
+    col.names = escape_markdown(names(shown)), row.names = FALSE,
+    align = ifelse(vapply(shown, is.numeric, logical(1)), "r", "l"),
+    caption = caption
+  )
+  notes <- c(attr(x, "notes"), if (nrow(x) > max_rows) {
+    paste("The first", max_rows, "of", format_count(nrow(x)), "rows are shown.")
+  })
+  knitr::asis_output(paste0(
+    "\n\n", c(paste(table, collapse = "\n"), escape_markdown(notes)), "\n",
+    collapse = ""
+  ))
+}
+
+#' One column as Markdown text
+#' @param x Atomic vector.
+#' @param name String: the column's name.
+#' @inheritParams report_table
+#' @noRd
+table_cells <- function(x, name, digits) {
+  labels <- c("participant", "stimulus", "item", "task", "ridge")
+  if (!is.double(x) || is.object(x) || name %in% labels) {
+    text <- escape_markdown(x)
+  } else if (name %in% c("p.value", "Pr(>Chisq)")) {
+    text <- ifelse(x < 0.001, "&#60; .001", sub("^0", "", sprintf("%.3f", x)))
+  } else {
+    sizes <- abs(x[is.finite(x) & x != round(x)])
+    largest <- max(abs(x[is.finite(x)]), 0)
+    decimals <- if (length(sizes) > 0) digits - 1 - floor(log10(largest)) else 0
+    text <- sprintf("%.*f", max(decimals, 0), round(x, max(decimals, 0)) + 0)
+  }
+  ifelse(is.na(x), "", text)
+}

@@ -1,0 +1,38 @@
+skip_if_not_installed("knitr")
+
+cells <- function(...) {
+  lines <- grep("^[|]", strsplit(report_table(...), "\n")[[1]], value = TRUE)
+  do.call(rbind, lapply(strsplit(lines[-2], "|", fixed = TRUE), function(row) {
+    trimws(row[-1])
+  }))
+}
+
+test_that("numbers are rounded by column, but labels and counts are not", {
+  table <- data.frame(
+    item = c(1.0001, 2), small = c(0.001234, -1e-9), large = c(1234.5678, NA),
+    count = c(3, 4), p.value = c(1e-9, 0.0312)
+  )
+  expect_identical(cells(table)[-1, ], rbind(
+    c("1&#46;0001", "0.00123", "1235", "3", "&#60; .001"),
+    c("2", "0.00000", "", "4", ".031")
+  ))
+})
+
+test_that("notes and a cut are stated", {
+  result <- i3_validate(i3_fit(sim_morality, h = 1, ridge = 3))
+  text <- report_table(result, "Gain", max_rows = 2)
+  expect_match(text, "than plain means.*The first 2 of 4 rows")
+  expect_match(text, "Table: Gain")
+  expect_identical(nrow(cells(result, max_rows = 2)), 3L)
+  expect_error(report_table(1:3), class = "judgr_error_argument")
+})
+
+test_that("labels come out of pandoc as they went in", {
+  skip_if_not_installed("rmarkdown")
+  skip_if_not(rmarkdown::pandoc_available())
+  labels <- c("*a*", "<b>", "$5 or $6", "{x}", "a|b", "\\(x\\)", "`r 1`", "--")
+  file <- withr::local_tempfile(fileext = ".md")
+  writeLines(report_table(data.frame(label = labels)), file)
+  rmarkdown::pandoc_convert(file, "plain", "markdown", output = file)
+  expect_true(all(labels %in% trimws(readLines(file))))
+})

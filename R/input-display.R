@@ -111,7 +111,7 @@ match_entries <- function(entries, data, columns, call) {
     name = item_names(data, rlang::set_names(unname(columns))),
     # The items themselves may begin alike, as in "Rocky - Part 2".
     name = sub("(?s)^.*? - ", "", text, perl = TRUE),
-    ending = short_names(columns), column = question_stem(columns)
+    column = question_stem(columns), ending = short_names(columns)
   )
   found <- lapply(ways, match_loosely, x = distinct)
   scores <- vapply(found, function(at) sum(!is.na(at)), integer(1))

@@ -12,11 +12,8 @@ header_window <- 200L
 #' @noRd
 grid_table <- function(grid, find_titles, path, call) {
   filled <- rowSums(grid$cells != "")
-  rows <- which(filled > 0)
-  last <- utils::tail(rows, 2)
-  ending <- last[filled[last] == 1 & grepl(end_of_file, grid$cells[last, 1])]
-  if (!any(ending == max(last, 0))) ending <- integer()
-  rows <- setdiff(rows, ending)
+  ending <- ending_rows(grid$cells, filled)
+  rows <- setdiff(which(filled > 0), ending)
   if (length(rows) == 0) {
     abort_judgr("file", paste0(
       "{.file {path}} is empty",
@@ -46,8 +43,13 @@ grid_table <- function(grid, find_titles, path, call) {
   ))
 }
 
-# Gorilla's last line, the end-of-file mark of DOS, and a closing code fence.
-end_of_file <- "^(END OF FILE|End of [Ff]ile|end of file|EOF|\032|```)$"
+# Gorilla's last line, which joining files leaves in the middle too; the
+# end-of-file mark of DOS; and the fence around a table pasted from Markdown.
+ending_rows <- function(cells, filled) {
+  lone <- which(cells != "" & filled == 1, arr.ind = TRUE)
+  marks <- c("end of file", "eof", "\032", "```")
+  lone[fold_text(cells[lone]) %in% marks, "row"]
+}
 
 # Rows that `skip` or a "sep=" line emptied are not worth a mention.
 first_row <- function(grid) {

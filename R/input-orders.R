@@ -50,16 +50,19 @@ rankings_from_orders <- function(data, places = NULL,
   people <- read_people(
     orders_table(data, sep, call), rlang::enquo(participant), defaulted, call
   )
-  columns <- list_column(people, rlang::enquo(places), call)
+  places <- rlang::enquo(places)
+  columns <- list_column(people, places, call)
   placed <- if (length(columns) == 1) {
     listed_places(people$data[[columns]], people$who, call)
   } else {
-    columns <- answer_columns(people, rlang::enquo(places), "places", call)
+    columns <- answer_columns(people, places, "places", call)
     if (length(columns) == 1 && !is.matrix(data)) {
       delimited_places(people$data[[columns]], sep, call)
     } else {
-      if (framed) check_place_order(people$data, columns, "places", call)
-      column_places(people$data[columns], sep, call)
+      cells <- people$data[columns]
+      if (framed && rlang::quo_is_null(places)) check_all_places(cells, call)
+      if (framed) check_place_order(cells, columns, "places", call)
+      column_places(cells, sep, call)
     }
   }
   if (length(columns) > 1) warn_if_ranks(placed, people$data, columns, data)
@@ -115,73 +118,20 @@ list_column <- function(people, selection, call) {
   if (is.list(x) && !is.data.frame(x)) columns
 }
 
-# Each of these returns a data frame like that of `split_cells()`.
-listed_places <- function(orders, who, call) {
-  is_flat <- function(x) is.null(x) || is.atomic(x) && is.null(dim(x))
-  valid <- vapply(orders, function(x) {
-    is_flat(x) || rlang::is_bare_list(x) && all(vapply(x, is_flat, logical(1)))
+# Taken by default, a column of remarks would pass for one more place.
+check_all_places <- function(data, call) {
+  named <- is_place(names(data))
+  whole <- vapply(data, function(x) {
+    any(c(";", "|", ">") %in% separators_in(cell_text(x), 0.9))
   }, logical(1))
-  if (!all(valid)) {
-    abort_judgr("data", paste(
-      "The ordering of participant {.val {label_text(who[!valid][1])}} must be",
-      "a vector of items, not {.obj_type_friendly {orders[!valid][[1]]}}."
+  odd <- if (sum(named) > 1) !named & tolower(names(data)) != "last" else whole
+  if (any(odd)) {
+    abort_judgr("column", c(
+      "Column {.val {names(data)[odd][[1]]}} does not look like one place in an
+       ordering.",
+      i = "Select the columns that hold the orderings with {.arg places}."
     ), call = call)
   }
-  positions <- lapply(orders, function(x) rep(seq_along(x), lengths(x)))
-  pieces <- lapply(orders, function(x) if (is.list(x)) x else list(x))
-  without_empty(
-    rep(seq_along(orders), lengths(positions)),
-    join_items(unlist(pieces, recursive = FALSE)), as.integer(unlist(positions))
-  )
-}
-
-delimited_places <- function(x, sep, call) {
-  text <- cell_text(x)
-  if (identical(sep, ",") && are_arrays(text)) sep <- NULL
-  sep <- sep %||% find_separator(text, paste(
-    "Give it as {.arg sep}. If each place has its own column, select them all",
-    "in {.arg places}."
-  ), call)
-  placed <- split_cells(text, sep, call)
-  if (nrow(placed) > 0 && !anyDuplicated(placed$cell)) {
-    warn_judgr("separator", c(
-      "No cell lists more than one item.",
-      i = "Check {.arg sep} against {.val {excerpt(placed$item[[1]])}}."
-    ))
-  }
-  placed
-}
-
-column_places <- function(data, sep, call) {
-  placed <- without_empty(
-    rep(seq_len(nrow(data)), ncol(data)), join_items(data),
-    rep(seq_along(data), each = nrow(data))
-  )
-  if (is.null(sep)) {
-    return(placed)
-  }
-  tied <- split_cells(label_text(placed$item), sep, call)
-  placed <- vctrs::vec_slice(placed, tied$cell)
-  placed$item <- tied$item
-  placed
-}
-
-# Items stay numbers if all are plain numbers; otherwise they are text.
-join_items <- function(pieces) {
-  plain <- vapply(pieces, function(x) {
-    !is.object(x) && (is.numeric(x) || all(is.na(x)))
-  }, logical(1))
-  if (all(plain)) {
-    return(unlist(pieces, use.names = FALSE) %||% logical())
-  }
-  cell_text(unlist(lapply(pieces, function(x) {
-    replace(label_text(x), is.na(apply_value_labels(x)), NA)
-  }), use.names = FALSE))
-}
-
-without_empty <- function(cell, item, position) {
-  places <- vctrs::data_frame(cell = cell, item = item, position = position)
-  vctrs::vec_slice(places, !is.na(item))
 }
 
 # Small whole numbers under names that are not places are probably ranks.
@@ -189,7 +139,7 @@ warn_if_ranks <- function(placed, data, columns, given) {
   names <- item_names(data, columns)
   small <- all(label_text(unique(placed$item)) %in% seq_along(columns))
   numbered <- all(grepl("^[VX]?[0-9]+$", names)) || is.null(colnames(given))
-  if (nrow(placed) > 0 && small && !numbered && !are_places(names)) {
+  if (nrow(placed) > 0 && small && !numbered && !all(is_place(names))) {
     warn_judgr("ranks_or_orders", c(
       "The numbers in the columns {.val {names}} were read as items.",
       i = "If each column is an item and the numbers are its ranks, use

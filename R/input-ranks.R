@@ -82,7 +82,7 @@ check_rank_columns <- function(data, columns, names, call) {
            {.fn rankings_from_orders}."
     ), call = call)
   }
-  if (are_places(names)) {
+  if (all(is_place(names))) {
     warn_judgr("ranks_or_orders", c(
       "The columns {.val {names}} were read as items, but are named like
        places.",
@@ -92,12 +92,14 @@ check_rank_columns <- function(data, columns, names, call) {
   }
 }
 
-are_places <- function(names) {
+# Is a column's name one such as "choice_2", "2nd" or "Events [Second]"?
+is_place <- function(names) {
   pattern <- paste0(
-    "(place|position|pos|choice|rank)[_. ]?[0-9]+$|[0-9](st|nd|rd|th)\\b|^(",
-    paste(ordinal_words, collapse = "|"), ")([_. ](place|choice))?$"
+    "(place|position|pos|choice|rank)[_. ]?[0-9]+$|[0-9](st|nd|rd|th)\\b|",
+    "(^|\\[)(", paste(ordinal_words, collapse = "|"),
+    ")([_. ](place|choice))?\\]?$"
   )
-  all(grepl(pattern, names, ignore.case = TRUE))
+  grepl(pattern, names, ignore.case = TRUE)
 }
 
 check_ranks <- function(ranks, columns, who, call) {

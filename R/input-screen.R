@@ -1,4 +1,4 @@
-# The one-sided p value below which a rater's pattern counts as more than chance.
+# The one-sided p value below which a rater's pattern is more than chance.
 screen_alpha <- 0.01
 
 #' Flag raters to look at before fitting
@@ -70,7 +70,7 @@ screen_raters <- function(data, rating = "rating", stimulus = "stimulus",
     rating = rating, stimulus = stimulus, participant = participant,
     trial = trial, run = run
   )
-  if (in_rows) selections["trial"] <- list(NULL)
+  if (in_rows) selections$trial <- rlang::quo(NULL)
   trials <- read_trials(data, rating_columns(data, selections))
 
   limits <- range %||% bulk_range(trials$rating)

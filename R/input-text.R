@@ -97,17 +97,18 @@ trim_text <- function(x) {
 # which macOS and Windows store differently.
 clean_text <- function(x) {
   distinct <- unique(as.vector(x))
-  x[] <- utf8::utf8_normalize(trim_text(distinct))[match(x, distinct)]
+  trimmed <- trim_text(distinct)
+  x[] <- utf8::utf8_normalize(trimmed)[match(x, distinct)]
   x
 }
 
 # What is left of labels when case, spacing and a word processor's apostrophes
 # and dashes are ignored, in any locale.
 fold_text <- function(x) {
-  text <- utf8::utf8_normalize(
-    trim_text(x),
-    map_case = TRUE, map_compat = TRUE, map_quote = TRUE
-  )
+  text <- trim_text(x)
+  # Asked for both at once, utf8 1.2.3 leaves accented capitals as they are.
+  text <- utf8::utf8_normalize(text, map_compat = TRUE, map_quote = TRUE)
+  text <- utf8::utf8_normalize(text, map_case = TRUE)
   gsub("\\s+", " ", gsub("[\u2013\u2014]", "-", text, perl = TRUE), perl = TRUE)
 }
 

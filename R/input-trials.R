@@ -63,7 +63,7 @@ ratings_from_wide <- function(data, items, order, participant = "participant") {
   people <- read_people(data, rlang::enquo(participant), defaulted, call)
   items <- if (missing(items)) rlang::quo(NULL) else rlang::enquo(items)
   if (missing(order) || rlang::quo_is_null(rlang::enquo(order))) {
-    abort_no_order(people$data, call)
+    abort_order_needed(people$data, call)
   }
   passes <- read_passes(people, items, rlang::enquo(order), call)
   columns <- unlist(passes$items)
@@ -82,7 +82,7 @@ ratings_from_wide <- function(data, items, order, participant = "participant") {
   result
 }
 
-abort_no_order <- function(data, call) {
+abort_order_needed <- function(data, call) {
   found <- names(data)[is_display(names(data))]
   abort_judgr("no_order", c(
     "{.arg order} must say in which order each person saw the items.",

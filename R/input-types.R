@@ -60,12 +60,12 @@ convert_decimals <- function(table, sep, path) {
   if (any(point == "decimal") || !any(comma == "decimal", sep == ";")) {
     return(table)
   }
-  if (any(comma != "none") && any(point == "unsure")) {
+  if (any(point == "unsure")) {
     warn_judgr("thousands", c(
-      "{.file {path}} has decimal commas, but points in
-       {.val {names(values)[point == 'unsure']}}.",
-      i = "They were read as decimal points. If they group thousands, save the
-           file without them."
+      "{.file {path}} has semicolons or decimal commas, so the points in
+       {.val {names(values)[point == 'unsure']}} may group thousands.",
+      i = "They were read as decimal points. If they are not, save the file
+           without them."
     ))
   }
   changed <- comma != "none"

@@ -2,9 +2,10 @@
 # valid case misread, an unsound result, or an error or warning that is not one
 # of judgr's own. Exits with status 1 if there is any.
 #
-# Run from the package root: Rscript tools/fuzz.R [cases per parser] [first seed]
+# From the package root: Rscript tools/fuzz.R [cases per parser] [first seed]
 library(judgr)
 source("tests/testthat/helper-input.R")
+source("tests/testthat/helper-input-fuzz.R")
 
 settings <- c(300L, 1001L)
 given <- as.integer(commandArgs(trailingOnly = TRUE))

@@ -42,7 +42,7 @@ read_study <- function(...) {
   read_judgments(text_file(..., path = "study.csv"))
 }
 
-# Snapshots the messages, warnings and errors of some code.
+# Snapshots the messages, warnings and errors of some code, with their classes.
 expect_conditions <- function(code, error = TRUE) {
   rlang::inject(
     testthat::expect_snapshot(

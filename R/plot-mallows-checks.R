@@ -54,23 +54,11 @@ hyperprior_draws <- function(task, size) {
 }
 
 parameter_titles <- c(
-  theta = "Shared ability (theta)", theta0 = "Mean ability (theta0)",
-  lambda = "Cohesion (lambda)", theta_star = "Trust in prior (theta_star)",
-  prior_theta = "Prior group: theta", prior_theta0 = "Prior group: theta0",
-  prior_lambda = "Prior group: lambda"
+  theta = "Shared ability\n(theta)", theta0 = "Mean ability\n(theta0)",
+  lambda = "Cohesion\n(lambda)", theta_star = "Trust in prior\n(theta_star)",
+  prior_theta = "Prior group's\ntheta", prior_theta0 = "Prior group's\ntheta0",
+  prior_lambda = "Prior group's\nlambda"
 )
-
-# Panels for each task and each value of the column `panel`.
-variable_panels <- function(table, scales) {
-  if (!is.null(table[["task"]])) {
-    table$panel <- paste0(short_labels(table$task, 20), "\n", table$panel)
-  }
-  table$panel <- in_order(table$panel)
-  list(
-    table = table,
-    facets = ggplot2::facet_wrap("panel", scales = scales)
-  )
-}
 
 plot_parameters <- function(fit, call = caller_env()) {
   curves <- with_fit_seed(fit, by_task, function(task) {
@@ -91,16 +79,23 @@ plot_parameters <- function(fit, call = caller_env()) {
       call = call
     )
   }
-  panels <- variable_panels(curves, "free")
-  ggplot2::ggplot(panels$table, ggplot2::aes(
-    .data$value,
+  curves$panel <- in_order(curves$panel)
+  ggplot2::ggplot(curves, ggplot2::aes(
+    .data$value, ggplot2::after_stat(.data$scaled),
     colour = .data$series, linetype = .data$series
   )) +
     ggplot2::stat_density(geom = "line", position = "identity", adjust = 1.5) +
     ggplot2::scale_x_log10("Value", labels = format_signif, n.breaks = 4) +
-    ggplot2::scale_y_continuous("Density", breaks = NULL) +
+    ggplot2::scale_y_continuous("Density, scaled to its peak", breaks = NULL) +
     scale_series(c("colour", "linetype")) +
-    panels$facets
+    if (length(fit$tasks) == 1) {
+      ggplot2::facet_wrap("panel", scales = "free_x")
+    } else {
+      ggplot2::facet_grid(
+        task ~ panel,
+        scales = "free_x", labeller = ggplot2::labeller(task = short_labels)
+      ) |> list(ggplot2::theme(strip.text.y = ggplot2::element_text(angle = 0)))
+    }
 }
 
 plot_traces <- function(fit) {
@@ -108,7 +103,7 @@ plot_traces <- function(fit) {
   kept <- spread_draws(fit$settings$draws, 250)
   traces <- by_task(fit, function(task) {
     checks <- task$diagnostics[order(task$diagnostics$ess), ]
-    worst <- utils::head(checks$variable, if (length(fit$tasks) > 1) 1 else 4)
+    worst <- utils::head(checks$variable, if (length(fit$tasks) > 1) 1 else 3)
     variables <- task_variables(task)
     names <- lapply(names(variables), variable_names, task = task, variables = variables)
     values <- do.call(cbind, variables)[, match(worst, unlist(names))]
@@ -120,8 +115,15 @@ plot_traces <- function(fit) {
       value = c(values)
     )
   })
-  panels <- variable_panels(traces, "free_y")
-  ggplot2::ggplot(panels$table, ggplot2::aes(
+  several <- length(fit$tasks) > 1
+  if (several) {
+    tasks <- make.unique(short_labels(fit$task_labels, 20))
+    traces$panel <- paste0(
+      tasks[match_labels(traces$task, fit$task_labels)], "\n", traces$panel
+    )
+  }
+  traces$panel <- in_order(traces$panel)
+  ggplot2::ggplot(traces, ggplot2::aes(
     .data$draw, .data$value,
     group = .data$chain, colour = factor((.data$chain - 1) %% 6)
   )) +
@@ -132,7 +134,7 @@ plot_traces <- function(fit) {
     scale_series("colour") +
     ggplot2::scale_x_continuous(n.breaks = 3) +
     ggplot2::guides(colour = "none") +
-    panels$facets +
+    ggplot2::facet_wrap("panel", ncol = if (!several) 1, scales = "free_y") +
     ggplot2::labs(
       x = "Draw", y = "Value",
       caption = "One line per chain. They should overlap, with no drift."

@@ -91,7 +91,7 @@ item_rows <- function(fit, group, positions, call = caller_env()) {
   }
   rows$row <- factor(seq_len(nrow(rows)), rev(seq_len(nrow(rows))))
   width <- if (length(fit$tasks) > 1) 16 else 28
-  rows$label <- paste0(short_labels(rows$item, width), "  ", rows$position)
+  rows$label <- paste0(short_labels(rows$item, width), " (", rows$position, ")")
   rows
 }
 
@@ -142,7 +142,8 @@ plot_positions <- function(fit, group, rows) {
       colours = grDevices::colorRampPalette(
         c("white", judgr_colours[c("light", "main")], "#00304C")
       )(7),
-      breaks = c(0, 0.5, 1), guide = ggplot2::guide_colourbar(barheight = 0.6)
+      breaks = c(0, 0.5, 1), 
+      guide = ggplot2::guide_colourbar(barheight = 0.6, title.vjust = 1)
     ) +
     ggplot2::scale_x_continuous(
       "Position",

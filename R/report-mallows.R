@@ -184,7 +184,8 @@ report_agreement <- function(task, facts) {
   terms <- parameter_table(task)
   estimate <- function(term, lead) {
     row <- terms[terms$term == term, ]
-    values <- format_signif(unlist(row[c("estimate", "lower", "upper")]), 2)
+    values <- unlist(row[c("estimate", "lower", "upper")])
+    values <- format_fixed(values, min(max(2, 1 - floor(log10(values[1])), na.rm = TRUE), 12))
     if (nrow(row) == 1) {
       sprintf("%s was %s, 95%% CrI [%s, %s].", lead, values[1], values[2], values[3])
     }

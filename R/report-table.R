@@ -7,9 +7,10 @@
 #'
 #' @param x A data frame. List columns are left out.
 #' @param caption String of Markdown, or `NULL`.
-#' @param digits Whole number: the significant digits of the largest number in
-#'   each column. The others get as many decimals. The columns `participant`,
-#'   `stimulus`, `item`, `task` and `ridge` are never rounded.
+#' @param digits Whole number: the significant digits of a column's median
+#'   number. The others get as many decimals, or more if they would show as
+#'   zero. The columns `participant`, `stimulus`, `item`, `task` and `ridge` are
+#'   never rounded.
 #' @param max_rows Whole number: the most rows to show. A note gives the total
 #'   if there are more.
 #' @return A string of Markdown, which knitr sets as a table.
@@ -53,10 +54,18 @@ table_cells <- function(x, name, digits) {
   } else if (name %in% c("p.value", "Pr(>Chisq)")) {
     text <- ifelse(x < 0.001, "&#60; .001", sub("^0", "", sprintf("%.3f", x)))
   } else {
-    sizes <- abs(x[is.finite(x) & x != round(x)])
-    largest <- max(abs(x[is.finite(x)]), 0)
-    decimals <- if (length(sizes) > 0) digits - 1 - floor(log10(largest)) else 0
-    text <- sprintf("%.*f", max(decimals, 0), round(x, max(decimals, 0)) + 0)
+    text <- format_fixed(x, table_decimals(x, digits))
   }
   ifelse(is.na(x), "", text)
+}
+
+# One count for a column, but more for a number that it would show as zero.
+table_decimals <- function(x, digits) {
+  sized <- is.finite(x) & x != 0
+  if (all(x[sized] == round(x[sized]))) {
+    return(0)
+  }
+  places <- function(size) -floor(log10(abs(size)))
+  usual <- max(digits - 1 + places(stats::median(abs(x[sized]))), 0)
+  ifelse(sized & round(x, usual) == 0, pmin(places(x), usual + 6), usual)
 }

@@ -9,13 +9,18 @@ cells <- function(...) {
 
 test_that("numbers are rounded by column, but labels and counts are not", {
   table <- data.frame(
-    item = c(1.0001, 2), small = c(0.001234, -1e-9), large = c(1234.5678, NA),
+    item = c(1.0001, 2), small = c(0.002468, -1e-7), large = c(1234.5678, NA),
     count = c(3, 4), p.value = c(1e-9, 0.0312)
   )
   expect_identical(cells(table)[-1, ], rbind(
-    c("1&#46;0001", "0.00123", "1235", "3", "&#60; .001"),
-    c("2", "0.00000", "", "4", ".031")
+    c("1&#46;0001", "0.00247", "1235", "3", "&#60; .001"),
+    c("2", "-0.0000001", "", "4", ".031")
   ))
+})
+
+test_that("one large number does not round the others away", {
+  shown <- cells(data.frame(estimate = c(426.1, 0.2412, -0.1634)))[-1, ]
+  expect_identical(shown, c("426.100", "0.241", "-0.163"))
 })
 
 test_that("notes and a cut are stated", {

@@ -15,6 +15,9 @@
 #' @export
 variance_components <- function(fit) {
   check_ratings_fit(fit, "i3_mixed")
+  if (absorbs_run_start(fit)) {
+    warn_judgr("run_start", "{ratings_doubts(fit)[['run_start']]}")
+  }
   sd <- unname(fit$sd)
   relative <- (sd / max(sd))^2
   tibble::tibble(

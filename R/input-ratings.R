@@ -71,7 +71,9 @@ read_trials <- function(data, columns, call = caller_env()) {
 
 # Does each element differ from the one before? The first always does.
 differs <- function(x) {
-  c(TRUE, x[-1] != x[-length(x)])
+  changed <- x != rep_len(c(x[1], x), length(x))
+  changed[1] <- TRUE
+  changed
 }
 
 # The rows in order of participant, then time.

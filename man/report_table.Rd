@@ -11,9 +11,10 @@ report_table(x, caption = NULL, digits = 3, max_rows = 50)
 
 \item{caption}{String of Markdown, or \code{NULL}.}
 
-\item{digits}{Whole number: the significant digits of the largest number in
-each column. The others get as many decimals. The columns \code{participant},
-\code{stimulus}, \code{item}, \code{task} and \code{ridge} are never rounded.}
+\item{digits}{Whole number: the significant digits of a column's median
+number. The others get as many decimals, or more if they would show as
+zero. The columns \code{participant}, \code{stimulus}, \code{item}, \code{task} and \code{ridge} are
+never rounded.}
 
 \item{max_rows}{Whole number: the most rows to show. A note gives the total
 if there are more.}

@@ -35,6 +35,7 @@ test_that("a step at the start of each run does not lift the impressions", {
   level <- mean(data$rating)
   expect_equal(mean(impressions(fit)$impression), level, tolerance = 0.01)
   expect_equal(mean(stimulus_norms(fit)$norm), level, tolerance = 0.01)
+  expect_warning(variance_components(fit), class = "judgr_warning_run_start")
   expect_equal(mean(decontaminate(fit, data)$impression), level, tolerance = 0.01)
   start <- quietly(update(fit, anchor = "start"))
   expect_gt(mean(impressions(start)$impression), level + 2)

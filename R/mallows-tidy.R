@@ -43,11 +43,10 @@ tidy.mallows_fit <- function(x,
                              level = 0.95, group = c("witnesses", "prior"),
                              task = NULL, ...) {
   check_mallows_fit(x)
-  check_tidy_dots(...)
   component <- check_choice(component, c(
     "consensus", "abilities", "positions", "parameters", "diagnostics", "check"
   ))
-  level <- check_level(level)
+  level <- tidy_level(level, ...)
   group <- check_group(group, x)
   x <- select_tasks(x, task)
   switch(component,

@@ -21,6 +21,12 @@ read_workbook <- function(path, sheet, skip, call) {
     col_names = FALSE, col_types = "list", progress = FALSE,
     .name_repair = "minimal"
   ), path, call)
+  if (nrow(columns) < 2 && length(sheets) > 1) {
+    abort_judgr("sheet", c(
+      "Sheet {.val {sheet %||% sheets[[1]]}} of {.file {path}} has no table.",
+      i = "Choose a {.arg sheet} from {.val {sheets}}."
+    ), call = call)
+  }
   cells <- matrix("", nrow(columns), max(ncol(columns), 1))
   for (j in seq_along(columns)) cells[, j] <- workbook_text(columns[[j]])
   list(
@@ -50,10 +56,11 @@ workbook_text <- function(cells) {
 read_spss <- function(path, encoding, call) {
   rlang::check_installed("haven", "to read SPSS files.", call = call)
   # The file states its own encoding; the argument is there to overrule it.
-  data <- read_with(haven::read_sav(
-    path,
-    encoding = if (encoding != "UTF-8") encoding, user_na = TRUE
-  ), path, call)
+  data <- read_with(
+    haven::read_sav(path, if (encoding != "UTF-8") encoding, user_na = TRUE),
+    path, call,
+    hint = "If it holds invalid text, give its {.arg encoding}."
+  )
   data <- haven::zap_widths(haven::zap_formats(data))
   n_codes <- vapply(data, function(x) {
     sum(is_missing_code(x) & !is.na(unclass(x)))

@@ -65,20 +65,29 @@ selected_name <- function(data, selection, arg, call) {
   if (!rlang::is_quosure(selection)) {
     return(selection)
   }
+  if (rlang::quo_is_missing(selection)) {
+    return(arg)
+  }
   expr <- rlang::quo_get_expr(selection)
   if (is.null(expr) || is.character(expr)) {
     return(expr)
   }
-  if (is.symbol(expr)) {
-    name <- as.character(expr)
-    if (name %in% names(data) || !nzchar(name)) {
-      return(name)
-    }
-    # A variable may hold the name, or NULL.
-    value <- get0(name, rlang::quo_get_env(selection), ifnotfound = name)
-    return(if (is.null(value) || rlang::is_string(value)) value else name)
+  if (!is.symbol(expr)) {
+    at <- select_columns(data, selection, arg, call, allow_rename = FALSE)
+    return(names(at))
   }
-  names(select_columns(data, selection, arg, call, allow_rename = FALSE))
+  held <- held_value(data, selection, absent = NA)
+  if (is.null(held) || rlang::is_string(held)) held else as.character(expr)
+}
+
+# The value of a bare name that is a variable rather than a column.
+held_value <- function(data, selection, absent = NULL) {
+  name <- if (rlang::quo_is_symbol(selection)) rlang::as_name(selection)
+  if (is.null(name) || name %in% names(data)) {
+    return(absent)
+  }
+  value <- get0(name, rlang::quo_get_env(selection), ifnotfound = absent)
+  if (is.null(value) || is.vector(value)) value else absent
 }
 
 select_columns <- function(data, selection, arg, call, ...) {
@@ -93,17 +102,19 @@ select_columns <- function(data, selection, arg, call, ...) {
   )
 }
 
+# A shared stem ("stim", "trial_index") counts for more than mere length.
+nearest_name <- function(name, names) {
+  distance <- utils::adist(tolower(name), tolower(names))[1, ] /
+    pmax(nchar(name), nchar(names))
+  stem <- startsWith(tolower(names), tolower(substr(name, 1, 4)))
+  names[which.min(distance - stem)]
+}
+
 abort_missing_column <- function(data, name, arg, if_null, data_arg, call) {
-  # A shared stem ("stim", "trial_index") counts for more than mere length.
-  columns <- tolower(names(data))
-  distance <- utils::adist(tolower(name), columns)[1, ] /
-    pmax(nchar(name), nchar(columns))
-  stem <- startsWith(columns, tolower(substr(name, 1, 4)))
-  nearest <- names(data)[which.min(distance - stem)]
   abort_judgr("column", c(
     "{.arg {data_arg}} has no column {.val {name}}.",
-    i = "The nearest is {.val {nearest}}; its columns are
-         {.val {names(data)}}.",
+    i = "The nearest is {.val {nearest_name(name, names(data))}}; its columns
+         are {.val {names(data)}}.",
     i = if (data_arg == "data") "Name the right one with {.arg {arg}}.",
     i = if (!is.null(if_null)) "Use {.code {arg} = NULL} if {if_null}."
   ), call = call)

@@ -17,7 +17,7 @@ read_delimited <- function(path, skip, encoding, call) {
   text <- blank_lines(read_text(path, encoding, call), skip %||% 0)
   # Excel takes a first line such as "sep=;" as an instruction.
   stated <- regmatches(text, regexec(
-    "^\n*+\"?sep=([\t ,:;|])\"?[,;\t]*\n", text,
+    "^\n*+\"?sep=([\t,:;|])\"?[,;\t]*\n", text,
     perl = TRUE
   ))[[1]]
   if (length(stated) > 0) {
@@ -31,7 +31,20 @@ read_delimited <- function(path, skip, encoding, call) {
     absent <- Filter(function(split) all(split$width == 1), splits)
     if (length(absent) > 0) grid <- read_records(absent[[1]], path, call)
   }
+  if (all(grid$width == 1)) warn_spaces(grid$cells[, 1], path)
   grid
+}
+
+# Labels contain spaces too often for them to be taken as a separator.
+warn_spaces <- function(lines, path) {
+  words <- strsplit(utils::head(lines[lines != ""], header_window), " +")
+  n_words <- unique(lengths(words))
+  if (length(n_words) == 1 && n_words > 2) {
+    warn_judgr("separator", c(
+      "{.file {path}} was read as one column.",
+      i = "If spaces separate its cells, read it with {.fn read.table}."
+    ))
+  }
 }
 
 # Emptying lines, where removing them would do, keeps the others' numbers.

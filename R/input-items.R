@@ -46,7 +46,8 @@ without_question <- function(text) {
 # "t1_cafe" and "t1_park" become "cafe" and "park"; so do "cafe.1" and "park.1".
 short_names <- function(columns) {
   columns <- unname(columns)
-  without_shared(columns, strsplit(columns, "(?<=[_. ])", perl = TRUE), "[_. ]$")
+  parts <- strsplit(columns, "(?<=[_. ])", perl = TRUE)
+  without_shared(columns, parts, "[_. ]$")
 }
 
 #' Remove the start, or failing that the end, that all the texts share

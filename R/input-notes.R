@@ -18,7 +18,7 @@ note_phrases <- c(
   header = "skipped {n} repeated header row{?s}",
   empty = "skipped {n} empty row{?s}",
   ending = "skipped {n} end-of-file line{?s}",
-  sheet = "left the sheet{?s} {.val {detail}} unread",
+  sheet = "left the sheet{?s} {.val {detail}} unread (see {.arg sheet})",
   other = "left the file{?s} {.val {detail}} unread",
   no_rows = "found no rows in {.val {detail}}",
   codes = "read {n} SPSS missing-value code{?s} as NA",
@@ -31,14 +31,15 @@ note_phrases <- c(
 
 # One sentence, however many files were read.
 report_notes <- function(notes, source) {
-  if (is.null(notes)) {
-    return(invisible())
-  }
+  if (!is.null(notes)) inform_judgr("read", "{source}: {phrase_notes(notes)}.")
+}
+
+phrase_notes <- function(notes) {
   kinds <- intersect(names(note_phrases), notes$kind)
   phrases <- vapply(kinds, function(kind) {
     own <- notes[notes$kind == kind, ]
     values <- list(n = sum(own$n), detail = shortlist(unique(own$detail)))
     cli::format_inline(note_phrases[[kind]], .envir = list2env(values))
   }, character(1))
-  inform_judgr("read", "{source}: {paste(phrases, collapse = '; ')}.")
+  paste(phrases, collapse = "; ")
 }

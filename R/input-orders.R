@@ -31,8 +31,8 @@
 #' @inheritParams rankings_from_ranks
 #' @inherit rankings_from_ranks return seealso
 #' @examples
-#' form <- read_judgments(system.file("extdata", "forms.csv", package = "judgr"))
-#' rankings_from_orders(form, Order, participant = ID)
+#' path <- system.file("extdata", "forms.csv", package = "judgr")
+#' rankings_from_orders(read_judgments(path), Order, participant = ID)
 #'
 #' rankings_from_orders(list(
 #'   w1 = c("mask", "safe", "alarm"),
@@ -74,6 +74,16 @@ orders_table <- function(data, sep, call) {
   if (is.data.frame(data) || is.matrix(data)) {
     return(data)
   }
+  check_orders_vector(data, call)
+  if (!is.list(data) && is.null(sep) && !are_orderings(data, call)) {
+    data <- list(data)
+  }
+  tibble::tibble(
+    participant = names(data) %||% seq_along(data), order = unname(data)
+  )
+}
+
+check_orders_vector <- function(data, call) {
   if (!vctrs::vec_is(data) || length(dim(data)) > 1 || length(data) == 0) {
     abort_argument(data, "a data frame, matrix, list or vector", "data", call)
   }
@@ -84,12 +94,6 @@ orders_table <- function(data, sep, call) {
            the items."
     ), call = call)
   }
-  if (!is.list(data) && is.null(sep) && !are_orderings(data, call)) {
-    data <- list(data)
-  }
-  tibble::tibble(
-    participant = names(data) %||% seq_along(data), order = unname(data)
-  )
 }
 
 # Is each element of a vector a whole ordering, rather than one item?

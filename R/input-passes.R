@@ -85,7 +85,8 @@ warn_block_order <- function(data) {
   flow <- grep("^FL_[0-9]+_DO", names(data), ignore.case = TRUE, value = TRUE)
   if (length(flow) > 0) {
     warn_judgr("block_order", c(
-      "Column {.val {flow[[1]]}} shows that some blocks came in a random order.",
+      "Column {.val {flow[[1]]}} shows that some blocks came in a random
+       order.",
       i = "Everyone was taken to have had the passes in the order given. If they
            did not, convert each group of participants separately."
     ))

@@ -12,7 +12,7 @@ read_text <- function(path, encoding, call) {
   bytes <- read_with(readBin(path, "raw", file.size(path)), path, call)
   # iconv() gives NA for invalid bytes, and fails on a NUL or an unknown name.
   text <- tryCatch(iconv(list(bytes), encoding, "UTF-8"), error = \(cause) NA)
-  if (is.na(text)) {
+  if (is.na(text) || !validUTF8(text)) {
     abort_judgr("encoding", c(
       "Can't read {.file {path}} as {.val {encoding}} text.",
       i = "Give its {.arg encoding}. Excel on Windows saves CSV as
@@ -60,7 +60,7 @@ check_size <- function(size, limit, what, path, call) {
 
 # Libraries warn when they give up part of a file, so a warning is an error. It
 # is raised afterwards, because leaving fread() early would skip its clean-up.
-read_with <- function(expr, path, call) {
+read_with <- function(expr, path, call, hint = NULL) {
   seen <- new.env()
   record <- function(cause) seen$cause <- seen$cause %||% cause
   value <- withCallingHandlers(
@@ -72,7 +72,7 @@ read_with <- function(expr, path, call) {
   )
   if (!is.null(seen$cause)) {
     abort_judgr(
-      "file", "Can't read all of {.file {path}}.",
+      "file", c("Can't read all of {.file {path}}.", i = hint),
       parent = seen$cause, call = call
     )
   }

@@ -187,13 +187,12 @@ abort_missing_cells <- function(bad, column, who, call) {
 #' @inheritParams column_numbers
 #' @noRd
 abort_cells <- function(class, rule, x, bad, column, who, hint = NULL, call) {
-  row <- which(bad)[[1]]
   abort_judgr(class, c(
     "Column {.val {column}} {rule}.",
     x = paste0(
-      "Row {row}",
-      if (!is.null(who)) " (participant {.val {label_text(who[row])}})",
-      if (is.null(x)) " is empty" else " has {.val {label_text(x[row])}}",
+      "Row {which.max(bad)}",
+      if (!is.null(who)) " (participant {.val {label_text(who[bad][1])}})",
+      if (is.null(x)) " is empty" else " has {.val {label_text(x[bad][1])}}",
       if (sum(bad) > 1) "; {sum(bad)} rows are affected", "."
     ),
     rlang::set_names(sprintf("{hint[[%d]]}", seq_along(hint)), "i")

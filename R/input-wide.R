@@ -20,16 +20,6 @@ find_columns <- function(data, selection, arg, call) {
   rlang::set_names(names(data)[at], names(at))
 }
 
-# The value of a bare name that is a variable rather than a column, or NULL.
-held_value <- function(data, selection) {
-  if (!rlang::quo_is_symbol(selection)) {
-    return(NULL)
-  }
-  name <- rlang::as_name(selection)
-  value <- get0(name, rlang::quo_get_env(selection))
-  if (!name %in% names(data) && is.vector(value)) value
-}
-
 #' Check a data frame or matrix with a row for each person
 #'
 #' @param data The user's argument.
@@ -148,11 +138,11 @@ wide_numbers <- function(people, columns, call) {
 
 # Lets through only the first message of each class.
 once_each <- function(expr) {
-  seen <- new.env()
+  seen <- NULL
   withCallingHandlers(expr, judgr_message = function(condition) {
     kind <- class(condition)[[1]]
-    if (isTRUE(seen[[kind]])) tryInvokeRestart("muffleMessage")
-    seen[[kind]] <- TRUE
+    if (kind %in% seen) tryInvokeRestart("muffleMessage")
+    seen <<- c(seen, kind)
   })
 }
 

@@ -2,7 +2,9 @@
 # tools export. Run from the package root: Rscript data-raw/example-files.R
 
 set.seed(6)
-songs <- c("Ballad", "Blues", "Hymn", "Jig", "March", "Reggae", "Tango", "Waltz")
+songs <- c(
+  "Ballad", "Blues", "Hymn", "Jig", "March", "Reggae", "Tango", "Waltz"
+)
 appeal <- c(5.5, 6, 2.5, 4, 2, 5, 4.5, 3)
 people <- c("01", "02", "03", "04")
 study <- do.call(rbind, lapply(people, function(id) {

@@ -56,8 +56,8 @@ Delimited cells may list 50,000,000 items in all.
 }
 
 \examples{
-form <- read_judgments(system.file("extdata", "forms.csv", package = "judgr"))
-rankings_from_orders(form, Order, participant = ID)
+path <- system.file("extdata", "forms.csv", package = "judgr")
+rankings_from_orders(read_judgments(path), Order, participant = ID)
 
 rankings_from_orders(list(
   w1 = c("mask", "safe", "alarm"),

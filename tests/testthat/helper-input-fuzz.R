@@ -111,7 +111,8 @@ random_table <- function(sep = sample(c(",", ";", "\t"), 1)) {
   cells <- c(awkward_labels(5), "a,b", "a;b", "a\tb", "a\nb", "\"\"", "\"q\"")
   table <- tibble::tibble(
     id = sprintf("%03d", seq_len(n)), note = paste0(sample(cells, n), "!"),
-    rating = sample(c(1:9 + 0.5, NA), n), item = sample(cells[cells != "007"], n)
+    rating = sample(c(1:9 + 0.5, NA), n),
+    item = sample(cells[cells != "007"], n)
   )
   written <- lapply(table, function(x) {
     special <- grepl(paste0("[\"\n", sep, "]"), x) | stats::runif(n) < 0.2
@@ -210,5 +211,6 @@ parser_checks <- list(
 
 # The seeds at which one of `parser_checks` fails.
 failing_seeds <- function(parser, seeds) {
-  Filter(function(seed) !withr::with_seed(seed, parser_checks[[parser]]()), seeds)
+  check <- parser_checks[[parser]]
+  Filter(function(seed) !withr::with_seed(seed, check()), seeds)
 }

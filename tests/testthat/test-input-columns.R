@@ -9,6 +9,9 @@ test_that("a column is a name, a string, a variable or a selection", {
   expect_identical(column_for(data, "score"), "score")
   expect_identical(column_for(data, held), "score")
   expect_identical(column_for(data, starts_with("sc")), "score")
+  wrapper <- function(data, column) column_for(data, {{ column }})
+  expect_identical(wrapper(data, score), "score")
+  expect_identical(wrapper(data.frame(rating = 1)), "rating")
   expect_null(column_for(data, NULL, if_null = "there is none"))
 })
 

@@ -4,8 +4,8 @@ test_that("the separator is found, whatever else is inside the cells", {
     lines <- c("id_order_x", "1_\"a,b;c\"_3", "2_\"c|b,a\"_4")
     expect_identical(read_lines_as(gsub("_", sep, lines)), expected)
   }
-  expect_named(read_lines_as("id,order", "1,a;b;c", "2,c;b;a"), c("id", "order"))
-  expect_named(read_lines_as("id;order", "1;a,b,c", "2;c,b,a"), c("id", "order"))
+  expect_named(read_lines_as("id,x", "1,a;b;c", "2,c;b;a"), c("id", "x"))
+  expect_named(read_lines_as("id;x", "1;a,b,c", "2;c,b,a"), c("id", "x"))
 })
 
 test_that("a sep= line states the separator", {
@@ -22,6 +22,11 @@ test_that("a single column is not split at the marks inside its cells", {
   expect_identical(
     read_lines_as("order", "a;b;c", "c;a;b")$order, c("a;b;c", "c;a;b")
   )
+})
+
+test_that("cells that spaces separate get a warning", {
+  local_folder()
+  expect_conditions(x <- read_study("id item x", "1  a 3"), error = FALSE)
 })
 
 test_that("quotation marks are special only around a cell", {

@@ -13,7 +13,7 @@ test_that("items are the part of the question text that differs", {
   expect_identical(names_from("Rate \u2013 Tea", "Rate - Gin"), drinks)
   expect_identical(names_from("Rate it [Tea]", "Rate it [Gin]"), drinks)
   expect_identical(names_from("Tea", "Gin"), drinks)
-  expect_identical(names_from("R - Tea - hot", "R - Gin"), c("Tea - hot", "Gin"))
+  expect_identical(names_from("R - Tea - 2", "R - Gin"), c("Tea - 2", "Gin"))
 })
 
 test_that("text that does not tell the items apart is not used", {

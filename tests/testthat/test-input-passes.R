@@ -28,7 +28,9 @@ test_that("a fixed order is stated by columns or by names", {
     data.frame(Q1_1 = 1, Q1_2 = 2, Q2_1 = 3, Q2_2 = 4),
     Q1_1 = "R - tea", Q1_2 = "R - gin", Q2_1 = "R - tea", Q2_2 = "R - gin"
   )
-  expect_identical(trial_text(data, 1:2, factor(c("gin", "tea"))), "gin 2, tea 1")
+  expect_identical(
+    trial_text(data, 1:2, factor(c("gin", "tea"))), "gin 2, tea 1"
+  )
   expect_identical(
     trial_text(data, 1:4, c("gin", "tea")), "gin 2, tea 1, gin 4, tea 3"
   )

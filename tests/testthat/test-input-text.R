@@ -25,6 +25,12 @@ test_that("the stated encoding is used, and no other is tried", {
   })
 })
 
+test_that("bytes beyond the last code point are not UTF-8", {
+  path <- text_file("x")
+  writeBin(as.raw(c(0x78, 0x0a, 0xf7, 0xbf, 0xbf, 0xbf)), path)
+  expect_error(read_judgments(path), class = "judgr_error_encoding")
+})
+
 test_that("text that another reader decoded wrongly is refused", {
   broken <- "caf\xe9"
   Encoding(broken) <- "UTF-8"

@@ -46,26 +46,27 @@ average_curve <- function(curve) {
 #' @return Character vector of plain paragraphs.
 #' @noRd
 curve_notes <- function(curve) {
+  axis <- distance_axis(curve$chance)
+  curve$distance <- curve$distance / axis$unit
   table <- average_curve(curve)
   kind <- table[["kind"]] %||% integer(nrow(table))
-  notes <- lapply(vctrs::vec_split(table, kind)$val, function(part) {
-    ends <- vapply(unique(range(part$k)), function(k) {
-      row <- part[part$k == k, ]
+  vapply(vctrs::vec_split(table, kind)$val, function(part) {
+    ends <- lapply(unique(range(part$k)), function(k) part[part$k == k, ])
+    paragraph(
       paste0(
-        "With ", if (row$select[[1]] == "worst") "the worst ",
-        count_of(k, "witness", "witnesses"), ": ",
-        toString(paste(curve_labels[row$method], format_fixed(row$distance, 1))),
-        "."
-      )
-    }, character(1))
-    paragraph(paste0(
-      "Mean swaps from the truth",
-      if (part$tasks[[1]] > 1) paste(" over", part$tasks[[1]], "tasks"),
-      if (!is.null(part[["kind"]])) {
-        sentence(" of kind {.val {label_text(part$kind[1])}}")
-      },
-      ", where a guess is ", format_fixed(part$chance[[1]], 1), "."
-    ), ends)
-  })
-  unlist(notes)
+        axis$title,
+        if (part$tasks[[1]] > 1) paste(", averaged over", part$tasks[[1]], "tasks"),
+        if (!is.null(part[["kind"]])) paste0(" (", label_text(part$kind[1]), ")"),
+        ", where a guess is ", format_fixed(axis$chance, 1), "."
+      ),
+      vapply(ends, describe_scores, character(1))
+    )
+  }, character(1))
+}
+
+describe_scores <- function(rows) {
+  who <- count_of(rows$k[[1]], "witness", "witnesses")
+  if (rows$select[[1]] == "worst") who <- paste("the worst", sub("^1 ", "", who))
+  scores <- paste(curve_labels[rows$method], format_fixed(rows$distance, 1))
+  paste0("With ", who, ": ", toString(scores), ".")
 }

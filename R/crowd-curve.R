@@ -13,7 +13,8 @@
 #'
 #' The worst witnesses are those with the largest share of their pairs wrong.
 #' Where people are equally bad, or orders equally good, chance decides. A pair
-#' that a simple method leaves tied or unplaced counts as half a swap.
+#' that a simple method ties counts as half a swap, and items that it cannot
+#' place stand in the middle.
 #'
 #' @inheritParams mallows_fit
 #' @inheritParams crowd_score
@@ -120,7 +121,7 @@ curve_labels <- c(
 curve_jobs <- function(k, study, settings, call = caller_env()) {
   people <- vapply(study$tasks, function(x) sum(x$witnesses$count), numeric(1))
   if (is.null(k)) {
-    k <- default_sizes(max(people))
+    k <- default_sizes(people)
   } else {
     k <- check_number(k, 1, 1e6, whole = TRUE, several = TRUE, call = call)
     k <- sort(unique(k))
@@ -144,24 +145,25 @@ curve_jobs <- function(k, study, settings, call = caller_env()) {
 }
 
 default_sizes <- function(people) {
-  if (people <= 30) {
-    return(seq_len(people))
+  if (max(people) <= 30) {
+    return(seq_len(max(people)))
   }
-  sizes <- c(1:5, 7, 10, 15, 20, 30, 50, 100)
-  as.integer(unique(pmin(sizes, people)))
+  sizes <- c(1:5, 7, 10, 15, 20, 30, 50, 100, pmin(range(people), 100))
+  as.integer(sort(unique(sizes)))
 }
 
 check_sizes <- function(k, people, labels, call) {
-  fewest <- which.min(people)
-  limit <- if (max(k) > max(people)) which.max(people) else fewest
-  if (max(k) > max(people) || min(k) > min(people)) {
+  refuse <- function(size, task) {
     abort_judgr(
-      "argument", "{.arg k} asks for groups of {format_count(max(k))}, but there
-      {cli::qty(min(people[limit], 2))}{?is/are} only
-      {count_of(people[limit], 'witness', 'witnesses')}{in_task(labels[limit])}.",
+      "argument", "{.arg k} asks for groups of {format_count(size)}, but the data
+      have only {count_of(people[task], 'witness', 'witnesses')}\\
+      {in_task(labels[task])}.",
       call = call
     )
   }
+  fewest <- which.min(people)
+  if (max(k) > max(people)) refuse(max(k), which.max(people))
+  if (min(k) > min(people)) refuse(min(k), fewest)
   if (max(k) > min(people)) {
     inform_judgr(
       "size", "Each task is left out at sizes above its number of witnesses,

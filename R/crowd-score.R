@@ -17,7 +17,8 @@
 #'
 #' @inheritParams consensus
 #' @param truth The true order, as one of:
-#'   * A data frame with the data's item, position and task columns.
+#'   * A data frame with the data's item, position and task columns. If it has a
+#'     column named `truth`, the positions are read from that.
 #'   * A character vector or factor of the items, first to last.
 #'   * A numeric vector of positions, named by item.
 #'   * The column of the data that holds each item's true position, as a bare
@@ -47,8 +48,9 @@
 #'   `count`, `theta`, their `distance` out of `pairs`, the `model`'s distance on
 #'   those pairs, and their distance `scaled` to the whole order.
 #'
-#'   `glance()` gives one row for all the tasks. Each witness is averaged over
-#'   their tasks, and `correlation` is the mean of the tasks'.
+#'   `glance()` gives one row for all the tasks. Distances and `correlation`
+#'   are the means of the tasks'. For `effect`, each witness's mean share of wrong
+#'   pairs is compared with the model's in the same tasks.
 #' @seealso [autoplot.crowd_score()] for the plots; [crowd_curve()] for smaller
 #'   groups.
 #' @examples
@@ -90,7 +92,7 @@ glance.crowd_score <- function(x, ...) {
 }
 
 score_columns <- c(
-  "items", "distance", "borda", "chance", "correlation", "people"
+  "items", "distance", "borda", "chance", "average", "correlation", "people"
 )
 
 #' Check that a result still has what its methods read

@@ -40,6 +40,7 @@ truth_rows <- function(truth, study, call) {
     return(truth_table(study$data, columns, call))
   }
   if (is.data.frame(truth)) {
+    if ("truth" %in% names(truth)) columns$position <- "truth"
     return(truth_table(check_data(truth, "truth", call), columns, call))
   }
   worded <- is.character(truth) || is.factor(truth)
@@ -165,13 +166,15 @@ true_pairs <- function(truth) {
 
 #' An estimate's distance from the truth
 #'
-#' A pair that the estimate leaves open counts half, as a guess would on average.
+#' A tie counts half, as a guess would on average. Items with no position stand
+#' in the middle, where they are least often wrong.
 #' @param position,truth Numeric vectors. `position` may have ties and `NA`.
 #' @noRd
 truth_distance <- function(position, truth) {
+  place <- rank(position, na.last = "keep")
+  place[is.na(place)] <- (sum(!is.na(place)) + 1) / 2
   true <- outer(truth, truth, "<")
-  agreed <- sum(sign(outer(position, position, "-"))[true], na.rm = TRUE)
-  (sum(true) + agreed) / 2
+  (sum(true) + sum(sign(outer(place, place, "-"))[true])) / 2
 }
 
 #' Each person's `distance` from the truth, out of the `pairs` that both order
@@ -181,6 +184,20 @@ score_answers <- function(answers, truth) {
   list(
     distance = pair_totals(answers, outer(truth, truth, ">")),
     pairs = pair_totals(answers, outer(truth, truth, "!="))
+  )
+}
+
+#' A common scale for the distances of several tasks
+#' @param chance Double vector: half the number of pairs, for each row.
+#' @return List: the `unit` that divides each row's distances, its `title`, the
+#'   level of `chance`, and whether the unit is `swaps`.
+#' @noRd
+distance_axis <- function(chance) {
+  swaps <- all(chance == chance[[1]])
+  list(
+    unit = if (swaps) rep(1, length(chance)) else chance / 50,
+    title = if (swaps) "Swaps from the truth" else "Pairs the wrong way (%)",
+    chance = if (swaps) chance[[1]] else 50, swaps = swaps
   )
 }
 

@@ -55,7 +55,7 @@ scored_people <- function(score) {
 #' @inheritParams scored_people
 #' @param unit Double vector: what each task's distances are divided by.
 #' @noRd
-average_witnesses <- function(score, unit = rep(1, nrow(score))) {
+average_witnesses <- function(score, unit = distance_axis(score$chance)$unit) {
   people <- scored_people(score)
   people <- people[people$group == "witnesses", ]
   who <- as.vector(vctrs::vec_group_id(people$participant))
@@ -70,13 +70,18 @@ average_witnesses <- function(score, unit = rep(1, nrow(score))) {
 
 overall_score <- function(score) {
   people <- average_witnesses(score)
-  known <- score$correlation[!is.na(score$correlation)]
+  versus <- compare_with_model(people$own, people$model, people$count)
   tibble::tibble(
     tasks = nrow(score), distance = mean(score$distance),
     borda = mean(score$borda), chance = mean(score$chance),
-    compare_with_model(people$own, people$model, people$count),
-    correlation = if (length(known) > 0) mean(known) else NA_real_
+    average = mean_known(score$average),
+    versus[c("better", "equal", "worse", "effect")],
+    correlation = mean_known(score$correlation)
   )
+}
+
+mean_known <- function(x) {
+  if (all(is.na(x))) NA_real_ else mean(x, na.rm = TRUE)
 }
 
 #' The result in words
@@ -87,13 +92,14 @@ score_notes <- function(score) {
   all <- overall_score(score)
   people <- scored_people(score)
   several <- all$tasks > 1
-  swaps <- function(x) format_fixed(x, as.integer(!isTRUE(x == round(x))))
+  axis <- distance_axis(score$chance)
+  mean_of <- function(column) format_fixed(mean_known(column / axis$unit), 1)
   c(
-    paragraph(
-      if (several) paste("Averaged over", all$tasks, "tasks, the") else "The",
-      "model is", swaps(all$distance), if (all$distance == 1) "swap" else "swaps",
-      "from the truth, against", swaps(all$average), "for the average witness,",
-      swaps(all$borda), "for Borda and", swaps(all$chance), "for a guess."
+    paste0(
+      axis$title, if (several) paste(", averaged over", all$tasks, "tasks"),
+      ": the model ", mean_of(score$distance), ", Borda ", mean_of(score$borda),
+      ", the average witness ", mean_of(score$average), ", a guess ",
+      mean_of(score$chance), "."
     ),
     describe_wisdom(all),
     if (!is.na(all$correlation)) {

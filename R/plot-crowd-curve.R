@@ -59,22 +59,23 @@ plot.crowd_curve <- function(x, ...) {
 
 # Each method looks the same in every plot, and the models stand out.
 curve_layers <- function(curve) {
+  sizes <- unique(curve$k)
   looks <- list(
     colour = judgr_colours[c("main", "contrast", "dark", "third", "reference")],
     shape = c(16, 17, 1, 2, 4), linetype = c("solid", "solid", "22", "42", "11")
   )
+  if (length(sizes) > 12) looks$shape[3:5] <- NA
   shown <- intersect(names(curve_labels), curve$method)
   scales <- lapply(names(looks), function(aesthetic) {
     ggplot2::scale_discrete_manual(
       aesthetic,
       name = NULL, values = stats::setNames(looks[[aesthetic]], names(curve_labels)),
       breaks = shown, labels = unname(curve_labels[shown]),
-      guide = ggplot2::guide_legend(ncol = 3, byrow = TRUE)
+      guide = ggplot2::guide_legend(nrow = 2)
     )
   })
   curve$method <- in_order(curve$method, rev(shown))
   curve <- curve[order(curve$method), ]
-  sizes <- unique(curve$k)
   lined <- duplicated(curve[intersect(c("panel", "method"), names(curve))])
   ggplot2::ggplot(curve, ggplot2::aes(
     .data$k, .data$distance,
@@ -85,9 +86,10 @@ curve_layers <- function(curve) {
       ggplot2::aes(
         ymin = .data$distance - .data$se, ymax = .data$distance + .data$se
       ),
-      linetype = "solid", linewidth = 0.3, show.legend = FALSE, na.rm = TRUE
+      linetype = "solid", linewidth = 0.25, alpha = 0.6,
+      show.legend = FALSE, na.rm = TRUE
     ) +
-    ggplot2::geom_point(size = if (length(sizes) > 12) 1 else 1.6) +
+    ggplot2::geom_point(size = 1.4, na.rm = TRUE) +
     scales +
     list(if (max(sizes) > 30) {
       ggplot2::scale_x_log10(labels = format_count)

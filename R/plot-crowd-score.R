@@ -44,20 +44,6 @@ plot.crowd_score <- function(x, ...) {
   draw_plot(autoplot(x, ...))
 }
 
-#' A common scale for the distances of several tasks
-#' @param chance Double vector: half the number of pairs, for each row.
-#' @return List: the `unit` that divides each row's distances, the axis `title`,
-#'   the level of `chance`, and whether the unit is `swaps`.
-#' @noRd
-distance_axis <- function(chance) {
-  swaps <- all(chance == chance[[1]])
-  list(
-    unit = if (swaps) rep(1, length(chance)) else chance / 50,
-    title = if (swaps) "Swaps from the truth" else "Pairs the wrong way (%)",
-    chance = if (swaps) chance[[1]] else 50, swaps = swaps
-  )
-}
-
 # A panel for each value of `panel`, whose label is cut to fit.
 crowd_panels <- function(...) {
   ggplot2::facet_wrap(
@@ -80,6 +66,7 @@ plot_crowd_people <- function(score, axis) {
   )
   named <- nrow(people) <= 30 && all(people$count == 1)
   labels <- short_labels(people$participant, 12)
+  uneven <- any(abs(people$model - levels$value[[1]]) > 1e-8)
   ggplot2::ggplot(people, ggplot2::aes(.data$rank, .data$own)) +
     ggplot2::geom_col(
       width = if (nrow(people) > 60) people$count else people$count - 0.2,
@@ -88,6 +75,9 @@ plot_crowd_people <- function(score, axis) {
     ggplot2::geom_hline(
       ggplot2::aes(yintercept = .data$value, linetype = .data$line), levels
     ) +
+    list(if (uneven) {
+      ggplot2::geom_point(ggplot2::aes(y = .data$model), size = 1 - 0.6 * !named)
+    }) +
     scale_series("linetype") +
     ggplot2::scale_x_continuous(
       breaks = if (named) people$rank else whole_breaks,
@@ -96,7 +86,10 @@ plot_crowd_people <- function(score, axis) {
     ggplot2::expand_limits(y = 0) +
     ggplot2::labs(
       x = "Witnesses, best to worst", y = axis$title,
-      caption = if (nrow(score) > 1) "Each witness is averaged over their tasks."
+      caption = paste(collapse = "\n", c(
+        if (nrow(score) > 1) "Each witness is averaged over their tasks.",
+        if (uneven) "Dots are the model on the pairs that each ordered."
+      ))
     ) +
     theme_judgr() +
     ggplot2::theme(
@@ -133,7 +126,7 @@ plot_crowd_distances <- function(score, axis) {
   ggplot2::ggplot(bars, ggplot2::aes(.data$distance, .data$percent)) +
     ggplot2::geom_col(
       ggplot2::aes(fill = .data$group),
-      width = 0.9 * width / sides, position = "identity"
+      width = 0.9 * width / sides, position = "identity", show.legend = sides > 1
     ) +
     list(
       if (is.null(guess)) {
@@ -184,8 +177,13 @@ plot_crowd_calibration <- function(score, axis) {
       ggplot2::aes(Inf, Inf, label = .data$text), notes,
       hjust = 1.1, vjust = 1.6, size = 2.8
     ) +
-    list(if (!is.null(score[["task"]])) crowd_panels(scales = "free_x")) +
-    ggplot2::scale_x_continuous(n.breaks = 4) +
+    list(if (!is.null(score[["task"]])) {
+      crowd_panels(scales = if (axis$swaps) "fixed" else "free_x")
+    }) +
+    ggplot2::scale_x_continuous(
+      breaks = function(limits) pretty(limits, 3), labels = format_signif
+    ) +
+    ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.18))) +
     ggplot2::expand_limits(x = 0, y = 0) +
     ggplot2::labs(
       x = "Inferred ability (theta)", y = axis$title,

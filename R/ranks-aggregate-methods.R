@@ -68,15 +68,16 @@ aggregate_kemeny <- function(answers, shuffle) {
   items <- shuffle(n)
   items <- items[compared_items(answers)[items]]
   best <- list(position = rep(NA_integer_, n), tied = logical(n), exact = TRUE)
+  best$distance <- 0
   if (length(items) > 0) {
     margin <- .Call(C_responses_margin, answers)[items, items]
     found <- .Call(C_kemeny, margin, length(items))
     best$position[items] <- found$position
     best$tied[items] <- found$tied == 1
     best$exact <- found$exact == 1
+    gain <- sum(margin[outer(found$position, found$position, ">")])
+    best$distance <- (sum(answers$count * answers$pairs) - gain) / 2
   }
-  complete <- rank(best$position, ties.method = "first")
-  best$distance <- sum(answers$count * answer_distances(answers, complete))
   best
 }
 

@@ -126,9 +126,13 @@ kemeny_notes <- function(table, label) {
       }
     ),
     ties = if (any(table$tied)) {
-      sentence("Other orders{in_task(label)} are just as good, so the positions
-                of {.val {label_text(table$item[table$tied])}} are partly
-                arbitrary.")
+      items <- dQuote(label_text(table$item[table$tied]), FALSE)
+      paste0(
+        "Other orders", in_task(label), " are just as good, so the positions of ",
+        length(items), " items are partly arbitrary: ",
+        toString(c(utils::head(items, 6), if (length(items) > 6) "and others")),
+        "."
+      )
     }
   )
 }
@@ -147,15 +151,18 @@ most_common_notes <- function(table, label) {
   )
 }
 
+# The notes are plain text already, and filling in a cli template would take
+# several times as long as finding the order.
 signal_aggregate_notes <- function(notes) {
   for (kind in intersect(c("unplaced", "disconnected", "ties"), names(notes))) {
     found <- notes[names(notes) == kind]
-    signal <- if (kind == "ties") inform_judgr else warn_judgr
-    signal(kind, c(
-      "{found[[1]]}",
-      i = if (length(found) > 1) {
-        "Printing the result shows {length(found) - 1} more of this kind."
-      }
-    ))
+    text <- paragraph(found[[1]], if (length(found) > 1) {
+      paste("Printing the result shows", length(found) - 1, "more of this kind.")
+    })
+    if (kind == "ties") {
+      rlang::inform(text, class = condition_classes("message", kind))
+    } else {
+      warn_judgr(kind, "{text}")
+    }
   }
 }

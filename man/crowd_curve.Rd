@@ -44,7 +44,8 @@ data.}
 
 \item{truth}{The true order, as one of:
 \itemize{
-\item A data frame with the data's item, position and task columns.
+\item A data frame with the data's item, position and task columns. If it has a
+column named \code{truth}, the positions are read from that.
 \item A character vector or factor of the items, first to last.
 \item A numeric vector of positions, named by item.
 \item The column of the data that holds each item's true position, as a bare
@@ -131,7 +132,8 @@ disagree in more than a tenth of the fits. The fits run under your
 
 The worst witnesses are those with the largest share of their pairs wrong.
 Where people are equally bad, or orders equally good, chance decides. A pair
-that a simple method leaves tied or unplaced counts as half a swap.
+that a simple method ties counts as half a swap, and items that it cannot
+place stand in the middle.
 }
 \examples{
 bus <- sim_events[sim_events$task == "bus", ]

@@ -17,7 +17,8 @@ crowd_score(fit, truth, estimate = c("median", "mode"), kind = NULL)
 
 \item{truth}{The true order, as one of:
 \itemize{
-\item A data frame with the data's item, position and task columns.
+\item A data frame with the data's item, position and task columns. If it has a
+column named \code{truth}, the positions are read from that.
 \item A character vector or factor of the items, first to last.
 \item A numeric vector of positions, named by item.
 \item The column of the data that holds each item's true position, as a bare
@@ -56,8 +57,9 @@ if either does not vary or there are fewer than three answers.
 \code{count}, \code{theta}, their \code{distance} out of \code{pairs}, the \code{model}'s distance on
 those pairs, and their distance \code{scaled} to the whole order.
 
-\code{glance()} gives one row for all the tasks. Each witness is averaged over
-their tasks, and \code{correlation} is the mean of the tasks'.
+\code{glance()} gives one row for all the tasks. Distances and \code{correlation}
+are the means of the tasks'. For \code{effect}, each witness's mean share of wrong
+pairs is compared with the model's in the same tasks.
 }
 \description{
 When you know what really happened, this shows how far each person and the

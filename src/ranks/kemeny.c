@@ -88,11 +88,11 @@ static int solve_parts(judgr_host *host, const double *margin, int n,
   return exact;
 }
 
-/* A short proof often makes the rest needless. The long one takes at most some
- * tenths of a second. */
+/* A short proof often makes the rest needless. The long one may take about
+ * three times as long as the search. */
 static int solve_block(judgr_host *host, const double *margin, int n,
                        int *order, int *tied) {
-  enum { SHORT_PROOF = 300, LONG_PROOF = 20000 };
+  enum { SHORT_PROOF = 1 << 10, LONG_PROOF = 20000 };
   const int provable = n <= KEMENY_PROOF_ITEMS;
   kemeny_climb(host, margin, n, order);
   if (provable && kemeny_exact(host, margin, n, SHORT_PROOF, order, tied))

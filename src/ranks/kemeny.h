@@ -32,9 +32,9 @@ void kemeny_search(judgr_host *host, const double *margin, int n, int *order,
 
 /* Replaces `order`, of up to KEMENY_PROOF_ITEMS items, with the best one, and
  * returns 1. Of equally good orders, that with the lowest items first is taken.
- * Changes nothing and returns 0 once more than `width` sets of one size could
+ * Changes nothing and returns 0 once more than `most` sets of items could
  * begin a best order. The better `order` is to start with, the fewer can. */
-int kemeny_exact(judgr_host *host, const double *margin, int n, size_t width,
+int kemeny_exact(judgr_host *host, const double *margin, int n, size_t most,
                  int *order, int *tied);
 
 /* Numbers from 1, in part [n], the sets of items that cycles of majorities

@@ -2,10 +2,11 @@
  * to KEMENY_PROOF_ITEMS items. Sets of items are bit masks.
  *
  * Every order overrules one of the three majorities in a cycle a > b > c > a.
- * So cycles that share out the majorities' votes among them bound the loss
- * within any set of items that are still to be placed.
+ * So cycles that share out the majorities' votes among them are a loss that no
+ * order escapes. The bound rises above that when an order overrules votes that
+ * no cycle holds, or a second majority of one cycle.
  *
- * Ownership: every array is the host's, but for `margin`. Failure: none. */
+ * Ownership: every array is the host's. Failure: none. */
 #ifndef JUDGR_KEMENY_BOUND_H
 #define JUDGR_KEMENY_BOUND_H
 
@@ -13,19 +14,25 @@
 
 #include "host.h"
 
+/* A cycle as one of its items sees it. */
 typedef struct {
-  uint64_t items;
+  int item;
+  uint64_t winner; /* the item that beats it */
+  uint64_t others; /* that one and the third */
   double votes;
 } kemeny_cycle;
 
+/* The two tables have a row for each value of each byte of a set, in which each
+ * item has its sum over that part of the set. */
 typedef struct {
   int n;
-  int bytes;            /* in a set */
-  double *lead, *loss;  /* [bytes x 256 x n] each item's, over part of a set */
-  double *total;        /* [n] each item's lead over all the others */
-  int *start;           /* [n + 1] each item's range in the next */
-  kemeny_cycle *cycles; /* each cycle, once for each of its items */
-  double gap; /* the loss of a known order, less the bound for all orders */
+  int bytes;     /* in a set */
+  double *lead;  /* [256 bytes x 8 bytes] of the margins */
+  double *loss;  /* the same, of the votes against that no cycle holds */
+  double *floor; /* [n] the lead over all the others, but at least 0 */
+  int *start;    /* [n + 1] each item's range in the next */
+  kemeny_cycle *cycles;
+  double gap; /* how far the loss of a known order lies above the bound */
 } kemeny_bound;
 
 kemeny_bound kemeny_bound_new(const judgr_host *host, const double *margin,
@@ -35,22 +42,14 @@ static inline uint64_t kemeny_bit(int item) {
   return (uint64_t)1 << item;
 }
 
-/* Item a's sum over `set` in the table `lead` or `loss`. */
-static inline double kemeny_sum(const kemeny_bound *bound, const double *table,
-                                uint64_t set, int a) {
-  double sum = 0;
-  for (size_t byte = 0; byte < (size_t)bound->bytes; byte++, set >>= 8)
-    sum += table[(byte * 256 + (set & 255)) * bound->n + a];
-  return sum;
-}
-
 /* How much the bound rises if, of the items `left`, a is placed next. */
-static inline double kemeny_step(const kemeny_bound *bound, uint64_t left,
-                                 int a) {
-  double step = kemeny_sum(bound, bound->loss, left, a);
-  for (int k = bound->start[a]; k < bound->start[a + 1]; k++)
-    step -= bound->cycles[k].votes * !(bound->cycles[k].items & ~left);
-  return step;
-}
+double kemeny_step(const kemeny_bound *bound, uint64_t left, int a);
+
+/* Writes to next [n] the items of `left` that could come next, and returns
+ * their number. An item cannot if it would gain more than `slack` by moving to
+ * either end of the order, or would plainly raise the bound by more than
+ * `room`. */
+int kemeny_candidates(const kemeny_bound *bound, uint64_t left, double room,
+                      double slack, int *next);
 
 #endif

@@ -55,19 +55,18 @@ static void visit(const judgr_host *host, state_table *table, state next) {
   *slot = (uint32_t)table->size;
 }
 
-/* An item cannot come next if it would gain by moving to either end, or if the
- * bound would then pass the loss of the known order. */
+/* No best order takes the bound past the loss of the known one. */
 static void expand(const judgr_host *host, const kemeny_bound *bound,
                    state_table *table, state from, double slack) {
-  for (int a = 0; a < bound->n; a++) {
-    if (!(from.left & kemeny_bit(a)))
-      continue;
-    const double lead = kemeny_sum(bound, bound->lead, from.left, a);
-    if (lead < -slack || lead < bound->total[a] - slack)
-      continue;
+  int items[KEMENY_PROOF_ITEMS];
+  const double most = bound->gap + slack;
+  const int size =
+      kemeny_candidates(bound, from.left, most - from.excess, slack, items);
+  for (int k = 0; k < size; k++) {
+    const int a = items[k];
     const state next = {from.left ^ kemeny_bit(a),
                         from.excess + kemeny_step(bound, from.left, a)};
-    if (next.excess <= bound->gap + slack)
+    if (next.excess <= most)
       visit(host, table, next);
   }
 }
@@ -120,7 +119,7 @@ static void trace(judgr_host *host, const kemeny_bound *bound,
   }
 }
 
-int kemeny_exact(judgr_host *host, const double *margin, int n, size_t width,
+int kemeny_exact(judgr_host *host, const double *margin, int n, size_t most,
                  int *order, int *tied) {
   const kemeny_bound bound = kemeny_bound_new(host, margin, n, order);
   const double tolerance = kemeny_tolerance(margin, n);
@@ -128,12 +127,10 @@ int kemeny_exact(judgr_host *host, const double *margin, int n, size_t width,
   state_table table = {.bits = 5};
   grow(host, &table);
   visit(host, &table, all);
-  for (size_t k = 0, size_end = 1; k < table.size; k++) {
-    if (k == size_end)
-      size_end = table.size;
+  for (size_t k = 0; k < table.size; k++) {
     /* A wide slack costs only time; a narrow one could lose the best order. */
     expand(host, &bound, &table, table.states[k], 1000 * tolerance);
-    if (table.size - size_end > width)
+    if (table.size > most)
       return 0;
     host_tick(host, 50.0 * n);
   }

@@ -42,8 +42,7 @@ fit_task <- function(task, settings) {
   repeat {
     task$draws <- sample_task(task, settings, task$thin)
     task$diagnostics <- task_diagnostics(task, settings$chains, all = FALSE)
-    mixed <- max(task$diagnostics$rhat) <= 1 + max(0.01, 20 / total) &&
-      min(task$diagnostics$ess) >= min(total, 4000) / 16
+    mixed <- has_mixed(task$diagnostics, total)
     longer <- 4L * task$thin
     if (mixed || !is.null(settings$thin) || !affordable(task, total, longer)) {
       break
@@ -52,6 +51,16 @@ fit_task <- function(task, settings) {
   }
   task$median <- median_order(task$draws$position)
   task
+}
+
+# Stricter than `has_converged()`, but loose enough that the noise in R-hat, which
+# grows as the effective sample shrinks, seldom costs a second run.
+has_mixed <- function(diagnostics, total) {
+  noise <- 20 / pmax(diagnostics$ess, total / 4)
+  all(
+    diagnostics$rhat <= 1 + pmin(pmax(0.01, noise), 0.05),
+    diagnostics$ess >= min(total / 2, max(min(total, 4000) / 16, 100))
+  )
 }
 
 # Counted in operations, not seconds, so that a seed gives the same draws on

@@ -1,40 +1,43 @@
 # Effective draws of the median item's position per CPU second, for the whole
-# call, beside BayesMallows at its best leap size: Rscript bench/speed-orderings.R
+# call, beside BayesMallows at its best leap size: 
+# Rscript bench/speed-orderings.R (about three minutes, nearly all the peer's)
 source("bench/timing.R")
 library(judgr)
 
-# `positions` is an array of draws by chains by items. What never moves has no
-# effective sample size; if the chains are stuck, it counts for one draw each.
+# `positions` is an array of draws by chains by items. An item that never moves
+# has no effective sample size, and is left out.
 median_ess <- function(positions) {
-  ess <- apply(positions, 3, posterior::ess_bulk)
-  stats::median(ess, na.rm = TRUE)
+  stats::median(apply(positions, 3, posterior::ess_bulk), na.rm = TRUE)
 }
 
 own_rate <- function(data, ability) {
-  fit <- NULL
-  ess <- NULL
-  seconds <- cpu_seconds(fit <- mallows_fit(data, ability = ability), times = 5)
-  for (again in 1:5) {
-    draws <- as_draws(mallows_fit(data, ability = ability), abilities = FALSE)
-    ess <- c(ess, median_ess(posterior::subset_draws(draws, "position")))
-  }
-  c(seconds = seconds, rate = stats::median(ess) / seconds)
+  runs <- replicate(20, {
+    time <- system.time(fit <- mallows_fit(data, ability = ability))
+    draws <- posterior::subset_draws(as_draws(fit, FALSE), "position")
+    c(seconds = sum(time[1:2]), ess = median_ess(draws))
+  })
+  total <- rowSums(runs)
+  c(seconds = total[["seconds"]] / 20, rate = total[["ess"]] / total[["seconds"]])
 }
 
-# One long chain, whose warm-up is a tenth, flatters the peer more than four.
+# The peer gets every advantage: one long chain, started at the true values so
+# that nothing is lost to warm-up, and few updates of its scale.
 peer_rate <- function(leap, data, steps) {
   n <- max(data$position)
-  ranks <- unname(tapply(data$position, data[c("participant", "item")], sum))
-  seconds <- system.time(fit <- BayesMallows::compute_mallows(
+  ranks <- unname(tapply(data$position, data[c("participant", "truth")], sum))
+  time <- system.time(fit <- BayesMallows::compute_mallows(
     BayesMallows::setup_rank_data(ranks),
     model_options = BayesMallows::set_model_options(metric = "kendall"),
     compute_options = BayesMallows::set_compute_options(
-      nmc = steps, leap_size = leap, rho_thinning = n, alpha_jump = 10
+      nmc = steps, leap_size = leap, rho_thinning = n / 2, alpha_jump = 20
+    ),
+    initial_values = BayesMallows::set_initial_values(
+      rho_init = seq_len(n), alpha_init = n * data$theta[[1]]
     )
   ))
-  positions <- tapply(fit$rho$value, fit$rho[c("iteration", "chain", "item")], sum)
-  kept <- positions[-seq_len(nrow(positions) / 10), , , drop = FALSE]
-  median_ess(kept) / sum(seconds[1:2])
+  draws <- fit$rho
+  positions <- tapply(draws$value, draws[c("iteration", "chain", "item")], sum)
+  median_ess(positions) / sum(time[1:2])
 }
 
 compare <- function(items, people, theta, leaps, steps) {
@@ -52,6 +55,6 @@ compare <- function(items, people, theta, leaps, steps) {
 }
 
 print(rbind(
-  compare(10, 28, 0.3, leaps = 1:4, steps = 1e5),
-  compare(50, 200, 0.05, leaps = c(1, 3, 5, 10), steps = 5e4)
+  compare(10, 28, 0.3, leaps = 1:4, steps = 5e4),
+  compare(50, 200, 0.05, leaps = c(1, 3, 6), steps = 1e4)
 ), row.names = FALSE)

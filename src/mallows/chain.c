@@ -10,8 +10,9 @@
 #include "ranks/orders.h"
 
 /* Up to FEW_PEOPLE, the order and the thetas depend so much on each other that
- * all updates are made on every sweep, rather than on every PERIOD-th. */
-enum { FEW_PEOPLE = 10, PERIOD = 4, SETTLING_ROUNDS = 8 };
+ * all updates are made on every sweep, rather than on every PERIOD-th. With
+ * a shared theta they cost little, and are made on every second. */
+enum { FEW_PEOPLE = 10, PERIOD = 4, SLICE_PERIOD = 6, SETTLING_ROUNDS = 8 };
 
 /* Which updates a group's order gets. That is fixed before any draw is kept. */
 typedef struct {
@@ -20,12 +21,14 @@ typedef struct {
   int integrated; /* moves with the thetas integrated out */
   sweeper sweeper;
   peak_list peaks;
+  hyper_guess guess;
 } group_plan;
 
 typedef struct {
   joint j;
   group_plan plan[2];
   int period;
+  size_t refreshes;
   int *order; /* [n] scratch */
 } chain;
 
@@ -73,6 +76,8 @@ static chain chain_new(judgr_host *host, const joint_model *model,
     }
     if (plan->held || g->people <= FEW_PEOPLE)
       c.period = 1;
+    else if (g->model->shared && c.period > 2)
+      c.period = 2;
     sweeper_load(&plan->sweeper, g);
   }
   return c;
@@ -100,13 +105,25 @@ static void move_integrated(chain *c, int which) {
   sweep_neighbours(g, pull);
 }
 
+/* Slice sampling, which needs no good guess, keeps a share of the turns. */
+static void update_hyper(chain *c, int which, int tune) {
+  hyper_guess *guess = &c->plan[which].guess;
+  if (!tune && guess_ready(guess) && c->refreshes % SLICE_PERIOD > 0)
+    joint_guess_hyper(&c->j, which, guess);
+  else
+    joint_update_hyper(&c->j, which, 0, tune);
+  if (tune && c->j.group[which].people > FEW_PEOPLE && c->refreshes > 5)
+    guess_learn(guess, c->j.group[which].now.hyper);
+}
+
 static void refresh(chain *c, int tune) {
   joint *j = &c->j;
+  c->refreshes++;
   const int groups = j->model->n_groups;
   for (int which = 0; which < groups; which++)
     group_set_order(j->group + which, c->plan[which].sweeper.order);
   for (int which = 0; which < groups; which++) {
-    joint_update_hyper(j, which, 0, tune);
+    update_hyper(c, which, tune);
     jump(c, which);
     if (c->plan[which].integrated)
       move_integrated(c, which);

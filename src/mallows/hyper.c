@@ -33,3 +33,36 @@ double slice_update(const judgr_host *host, log_density density, void *context,
   density(x, context);
   return x;
 }
+
+void guess_learn(hyper_guess *guess, const double *x) {
+  guess->count++;
+  for (int k = 0; k < 2; k++) {
+    const double step = x[k] - guess->mean[k];
+    guess->mean[k] += step / guess->count;
+    guess->squares[k] += step * (x[k] - guess->mean[k]);
+  }
+}
+
+int guess_ready(const hyper_guess *guess) {
+  return guess->count >= 30;
+}
+
+static double logistic_log_density(double z) {
+  return -fabs(z) - 2 * log1p(exp(-fabs(z)));
+}
+
+/* Logistic, for tails that are heavier than the target's, and a little wider
+ * than the values seen. */
+double guess_draw(const judgr_host *host, const hyper_guess *guess, double *x) {
+  double log_ratio = 0;
+  for (int k = 0; k < 2; k++) {
+    const double scale = 0.6 * sqrt(guess->squares[k] / guess->count);
+    if (scale == 0)
+      continue;
+    const double u = host->uniform(), z = log(u / (1 - u));
+    log_ratio += logistic_log_density((x[k] - guess->mean[k]) / scale) -
+                 logistic_log_density(z);
+    x[k] = guess->mean[k] + scale * z;
+  }
+  return log_ratio;
+}

@@ -92,6 +92,31 @@ void joint_update_hyper(joint *j, int which, int alone, int tune) {
   }
 }
 
+void joint_guess_hyper(joint *j, int which, const hyper_guess *guess) {
+  enum { PROPOSALS = 3 };
+  group *g = j->group + which;
+  const hyper_target target = {j, g, 0, which == PRIOR_GROUP};
+  double kept[N_HYPERS], hyper[N_HYPERS];
+  memcpy(kept, g->now.hyper, sizeof kept);
+  group_tally(g);
+  double current = hyper_log_prior(&target, kept) + group_log_lik(g);
+  for (int k = 0; k < PROPOSALS; k++) {
+    memcpy(hyper, kept, sizeof hyper);
+    const double back = guess_draw(j->host, guess, hyper);
+    const double prior = hyper_log_prior(&target, hyper);
+    if (!isfinite(prior))
+      continue;
+    group_set_hyper(g, hyper);
+    const double trial = prior + group_log_lik(g);
+    if (log(j->host->uniform()) < trial - current + back) {
+      memcpy(kept, hyper, sizeof kept);
+      current = trial;
+    }
+  }
+  if (memcmp(kept, g->now.hyper, sizeof kept) != 0)
+    group_set_hyper(g, kept);
+}
+
 typedef struct {
   const joint *j;
   double distance;

@@ -36,6 +36,10 @@ double joint_log_density(joint *j);
 /* Updates one group's hyperparameters. With `alone`, theta_star has no say. */
 void joint_update_hyper(joint *j, int which, int alone, int tune);
 
+/* The same by a few proposals from `guess`. That is cheaper and mixes better,
+ * if the hyperparameters depend little on the order. */
+void joint_guess_hyper(joint *j, int which, const hyper_guess *guess);
+
 void joint_update_theta_star(joint *j, int tune);
 
 #endif

@@ -1,0 +1,70 @@
+# Reaches every C entry point on small data, for valgrind to watch. With the
+# argument `torture`, R collects garbage at every allocation inside them, and
+# the results must not change: Rscript .ci/entry-points.R [torture]
+library(judgr)
+
+work <- quote({
+  ratings <- i3_simulate(6, 4, 6, sd_susceptibility = 0.5)
+  ratings$rating[[7]] <- NA
+  mixed <- i3_mixed(ratings, h = 2, susceptibility = "individual")
+  orders <- mallows_simulate(6, 7, theta = 0.5)
+  partial <- orders[orders$position <= 4, ]
+  partial$position[partial$position == 2] <- 1
+  sample <- function(...) mallows_fit(..., chains = 2, draws = 50, warmup = 20)
+  fits <- list(
+    sample(orders, prior = orders), sample(orders, ability = "shared"),
+    sample(partial, unranked = "last"), sample(partial, unranked = "unknown")
+  )
+  list(
+    i3_fit(ratings, h = 0:2)$impression, decontaminate(mixed, ratings),
+    lapply(fits, function(fit) {
+      list(
+        consensus(fit, "mode"), precedence(fit), abilities(fit),
+        as_draws.mallows_fit(fit), tidy.mallows_fit(fit, "check")
+      )
+    }),
+    aggregate_rankings(orders, "kemeny"),
+    aggregate_rankings(mallows_simulate(40, 5, theta = 0.01), "kemeny"),
+    kendall_null(5), kendall_distance(1:5, 5:1),
+    dmallows(rmallows(3, 1:5, 1), 1:5, 1)
+  )
+})
+
+# A copy of the package's functions that reaches C through the .Call() below.
+package <- asNamespace("judgr")
+copy <- list2env(as.list(package), parent = parent.env(package))
+for (name in utils::lsf.str(package)) {
+  f <- package[[name]]
+  copy[[name]] <- as.function(c(formals(f), body(f)), copy)
+}
+
+reached <- character()
+run <- function(torture) {
+  copy$.Call <- function(routine, ...) {
+    reached <<- union(reached, routine$name)
+    list(...)
+    gctorture(torture)
+    on.exit(gctorture(FALSE))
+    base::.Call(routine, ...)
+  }
+  set.seed(1)
+  suppressMessages(suppressWarnings(eval(work, new.env(parent = copy))))
+}
+
+result <- run(FALSE)
+if ("torture" %in% commandArgs()) stopifnot(identical(run(TRUE), result))
+missed <- setdiff(names(getDLLRegisteredRoutines("judgr")$.Call), reached)
+if (length(missed) > 0) stop("Never reached: ", toString(missed))
+
+# A time limit leaves C by the same jump as an interrupt does.
+large <- i3_simulate(500, 2, 4)
+stopped <- tryCatch(
+  {
+    setTimeLimit(elapsed = 3, transient = TRUE)
+    repeat i3_mixed(large)
+  },
+  error = conditionMessage
+)
+setTimeLimit()
+stopifnot(grepl("time limit", stopped))
+cat("reached all", length(reached), "entry points\n")

@@ -1,0 +1,48 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Get data in
+    contents:
+      - read_judgments
+      - read_preflib
+      - ratings_from_wide
+      - rankings_from_ranks
+      - rankings_from_orders
+      - screen_raters
+  - title: Ratings
+  - subtitle: Fit
+    contents: [i3_fit, i3_mixed, decontaminate]
+  - subtitle: Read a fit
+    contents:
+      - impressions
+      - stimulus_norms
+      - variance_components
+      - susceptibility
+      - ends_with(".judgr_ratings")
+      - ends_with(".i3_mixed")
+  - subtitle: Weigh the evidence
+    contents: [i3_validate, i3_placebo, group_clustering]
+  - subtitle: Plan a study
+    contents: [i3_plan, i3_design, i3_simulate]
+  - title: Orderings
+  - subtitle: Fit
+    contents: [mallows_fit, aggregate_rankings]
+  - subtitle: Read a fit
+    contents: [consensus, abilities, ends_with(".mallows_fit")]
+  - subtitle: Score against a known truth
+    contents: [crowd_score, crowd_curve, starts_with("autoplot.crowd")]
+  - subtitle: Distances and distributions
+    contents: [kendall_distance, kendall_null, dmallows, mallows_simulate]
+  - title: Write it up
+    contents: [report_text, report_table]
+  - title: Simulated data
+    contents: [sim_gap, sim_events]
+
+articles:
+  - title: Guides
+    navbar: ~
+    contents: [judgr, data-in, ratings, orderings]
+  - title: Background
+    navbar: Background
+    contents: [models, replication, performance]

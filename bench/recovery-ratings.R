@@ -47,7 +47,7 @@ average("Lag-1 weights, truly -0.25 and 0.35", 400, function() {
   c(coef(fit)[terms], covered = unname(ends[, 1] < truth & truth < ends[, 2]))
 })
 
-average("No effect, 60 x 30 x 2", 400, function() {
+average("No effect, 60 x 30 x 2", 2000, function() {
   data <- i3_simulate(30, 2, 60, w = 0, g = 0)
   fit <- i3_fit(data)
   c(
@@ -77,8 +77,7 @@ average("Individual susceptibility, 20 x 6 x 40, SD 0.35", 200, function() {
   fit <- i3_mixed(data, h = 2, susceptibility = "individual")
   ends <- confint(fit, "rating_lag1")
   c(
-    shared = fit_error(i3_mixed(data, h = 2), data),
-    individual = fit_error(fit, data), coef(fit)["rating_lag1"],
-    covered = ends[[1]] < 0.35 && 0.35 < ends[[2]]
+    over_shared = fit_error(fit, data) / fit_error(i3_mixed(data, h = 2), data),
+    coef(fit)["rating_lag1"], covered = ends[[1]] < 0.35 && 0.35 < ends[[2]]
   )
 })

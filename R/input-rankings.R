@@ -23,6 +23,7 @@ read_rankings <- function(data, prior, selections, unranked,
     items <- task_items(groups, unranked, call)
     c(list(items = items), lapply(groups, read_answers, items, unranked, call))
   })
+  warn_of_spare_task(own)
   list(
     data = own$data, prior = other$data, columns = own$columns,
     prior_columns = other$columns, task_labels = own$task_labels, tasks = tasks
@@ -185,6 +186,20 @@ task_items <- function(groups, unranked, call) {
     vctrs::vec_c(own, extra)
   } else {
     c(label_text(own), label_text(extra))
+  }
+}
+
+# Tasks with different items would otherwise be merged into one plausible order.
+warn_of_spare_task <- function(rows) {
+  spare <- is.null(rows$task_labels) && !"task" %in% rows$columns
+  tasks <- if (spare) vctrs::vec_unique_count(rows$data[["task"]] %||% 1)
+  if (isTRUE(tasks > 1)) {
+    warn_judgr("task", c(
+      "Column {.val task} has {tasks} values, but all the rows were taken as one
+       task.",
+      i = "Pass {.code task = task} to order each alone, or drop the column if
+           they belong together."
+    ))
   }
 }
 

@@ -3,32 +3,73 @@ check_mallows_fit <- function(fit, call = caller_env()) {
 }
 
 mallows_fit_is_whole <- function(fit) {
-  size <- fit$settings$chains * fit$settings$draws
-  length(fit$tasks) == max(length(fit$task_labels), 1) &&
-    is.data.frame(fit$data) && rlang::is_scalar_integer(fit$seed) &&
-    all(vapply(fit$tasks, task_is_whole, logical(1), size))
+  settings <- fit$settings
+  has_prior <- !is.null(fit$prior)
+  given <- settings[c("ability", "theta0", "lambda", "theta_star")]
+  do.call(mallows_settings, c(given[lengths(given) > 0], has_prior = has_prior))
+  all(
+    length(fit$tasks) == max(length(fit$task_labels), 1),
+    is.null(fit$task_labels) == is.null(fit$columns$task),
+    is.atomic(fit$task_labels %||% 1), !anyNA(fit$task_labels),
+    has_columns(fit$data, fit$columns),
+    !has_prior || has_columns(fit$prior, fit$prior_columns),
+    rlang::is_scalar_integer(fit$seed), !anyNA(fit$seed),
+    rlang::is_string(settings$ability),
+    rlang::is_string(settings$unranked %||% "last", c("last", "unknown")),
+    vapply(fit$tasks, task_is_whole, logical(1), settings, has_prior)
+  )
 }
 
-task_is_whole <- function(task, size) {
+has_columns <- function(data, columns) {
+  is.data.frame(data) && all(unlist(columns) %in% names(data)) &&
+    rlang::is_string(columns$item) && all(vapply(columns, is.character, NA) | lengths(columns) == 0)
+}
+
+task_is_whole <- function(task, settings, has_prior) {
+  size <- settings$chains * settings$draws
   n <- length(task$items)
-  groups <- vapply(task_groups(task), function(name) {
-    group <- task_group(task, name)
-    people <- group$answers[c("participants", "count", "pairs", "pattern")]
-    all(
-      identical(dim(group$position), c(size, n)), is.integer(group$position),
-      range(group$position) == c(1, n),
-      rowSums(group$position) == n * (n + 1) / 2,
-      identical(dim(group$hyper), c(size, 2L)), group$hyper > 0,
-      is.finite(group$hyper), identical(group$answers$n_items, n),
-      lengths(people) == length(group$answers$start) - 1,
-      .Call(C_responses_structure, group$answers)$pairs == group$answers$pairs
-    )
-  }, logical(1))
+  checks <- task$diagnostics
   all(
-    groups, identical(sort(task$median), seq_len(n)),
-    c("shared", "mean", "shape", "rate", "link", "nodes") %in% names(task$model),
-    length(task$draws$theta_star) == size * !is.null(task$prior),
-    is.numeric(task$diagnostics[["rhat"]]), is.integer(task$thin)
+    is.atomic(task$items), !anyNA(task$items), !is.null(task$prior) == has_prior,
+    vapply(task_groups(task), function(name) {
+      group_is_whole(task_group(task, name), size, n, settings$unranked)
+    }, logical(1)),
+    identical(sort(task$median), seq_len(n)),
+    model_is_whole(task$model, settings),
+    length(task$draws$theta_star) == size * has_prior,
+    is.finite(task$draws$theta_star), task$draws$theta_star >= 0,
+    nrow(checks) > 0, is.character(checks$variable), min(checks$rhat) > 0,
+    min(checks$ess) > 0, rlang::is_scalar_integer(task$thin), task$thin > 0
+  )
+}
+
+group_is_whole <- function(group, size, n, unranked) {
+  answers <- group$answers
+  people <- length(answers$count)
+  found <- .Call(C_responses_structure, answers)
+  all(
+    identical(dim(group$position), c(size, n)), is.integer(group$position),
+    range(group$position) == c(1, n), rowSums(group$position) == n * (n + 1) / 2,
+    identical(dim(group$hyper), c(size, 2L)), group$hyper > 0,
+    is.finite(group$hyper), identical(answers$n_items, n),
+    identical(answers[names(found)], found),
+    answers$last == identical(unranked, "last"),
+    !is.null(unranked) || length(answers$item) == n * people,
+    lengths(answers[c("participants", "pattern")]) == people,
+    !anyNA(answers$participants), answers$pattern %in% (seq_len(people) - 1)
+  )
+}
+
+model_is_whole <- function(model, settings) {
+  priors <- vapply(model[c("mean", "shape", "link")], identity, numeric(4))
+  numbers <- vapply(
+    c(model[c("rate", "theta_star")], model$nodes[c("size", "step", "first")]),
+    identity, numeric(1)
+  )
+  all(
+    identical(model$shared, as.integer(settings$ability == "shared")),
+    is.finite(priors[1:2, ]), priors[2, ] >= 0, priors[3, ] <= priors[4, ],
+    is.finite(numbers), numbers[1:4] >= 0
   )
 }
 

@@ -132,10 +132,10 @@ write_order <- function(task, label, most = 20) {
   write_wrapped(c(
     "",
     sentence(
-      "The chance that this whole order is right is
-       {format_share(facts$p_order)}. If the model holds, expect it to be
-       {format_fixed(facts$expected_swaps, 1)} swaps from the truth; a guess is
-       {choose(facts$n_items, 2) / 2}."
+      "This whole order has a probability of {format_share(facts$p_order)}.
+       Expect it to be {format_fixed(facts$expected_swaps, 1)} swaps from the
+       truth, against {choose(facts$n_items, 2) / 2} for a guess. Mistakes that
+       most people share come on top of that, unseen."
     ),
     describe_ties(table, label),
     if (facts$converged) {
@@ -153,7 +153,7 @@ order_in_brief <- function(task, label, most = 12) {
     label_text(label), ": ",
     paste0(short_labels(shown$item), between, collapse = ""),
     if (nrow(table) > most) " ...",
-    " (chance that it is all right: ", format_share(table$p_order[[1]]),
+    " (probability ", format_share(table$p_order[[1]]),
     if (any(shown$tied_next[-nrow(shown)])) "; ~ is too close to call", ")"
   )
 }

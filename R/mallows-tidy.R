@@ -27,7 +27,9 @@
 #'   median order; `.resid`, how many places later than that the person put it,
 #'   counting only the items that their answer covers; and their `.theta`.
 #'
-#'   `nobs()` gives the number of orderings by witnesses, over all tasks.
+#'   `coef()` gives the estimates of the `"parameters"` as a named vector, or for
+#'   several tasks as a matrix with a row for each. `nobs()` gives the number of
+#'   orderings by witnesses, over all tasks.
 #' @examples
 #' set.seed(1)
 #' fit <- mallows_fit(sim_events[sim_events$task == "clay", ])
@@ -105,61 +107,22 @@ glance_task <- function(task) {
 
 #' @rdname tidy.mallows_fit
 #' @export
-nobs.mallows_fit <- function(object, ...) {
+coef.mallows_fit <- function(object, ...) {
   check_mallows_fit(object)
-  sum(vapply(object$tasks, function(task) sum(task$witnesses$count), 1))
+  check_no_dots(...)
+  rows <- lapply(object$tasks, function(task) {
+    terms <- parameter_table(task)
+    rlang::set_names(terms$estimate, terms$term)
+  })
+  if (length(rows) == 1) {
+    return(rows[[1]])
+  }
+  do.call(rbind, rlang::set_names(rows, label_text(object$task_labels)))
 }
 
 #' @rdname tidy.mallows_fit
 #' @export
-augment.mallows_fit <- function(x, group = c("witnesses", "prior"), ...) {
-  check_mallows_fit(x)
-  check_no_dots(...)
-  group <- check_group(group, x)
-  data <- if (group == "prior") x$prior else x$data
-  columns <- if (group == "prior") x$prior_columns else x$columns
-  index <- function(role, labels, rows = seq_len(nrow(data))) {
-    if (is.null(columns[[role]])) {
-      return(rep(1L, length(rows)))
-    }
-    match_labels(data[[columns[[role]]]][rows], labels)
-  }
-  added <- tibble::tibble(
-    .consensus = rep(NA_integer_, nrow(data)), .resid = NA_real_,
-    .theta = NA_real_
-  )
-  task_of <- index("task", x$task_labels)
-  for (k in seq_along(x$tasks)) {
-    task <- x$tasks[[k]]
-    rows <- which(task_of == k)
-    added[rows, ] <- augment_rows(
-      task, group, index("participant", task[[group]]$participants, rows),
-      index("item", task$items, rows)
-    )
-  }
-  data[names(added)] <- added
-  data
-}
-
-#' The columns that `augment()` adds, for some rows of one task
-#' @param person,item Integer vectors: each row's indices within the task.
-#' @noRd
-augment_rows <- function(task, group, person, item) {
-  part <- task_group(task, group)
-  answers <- part$answers
-  position <- group_median(task, group)
-  placed <- diff(answers$start)
-  owner <- rep(seq_along(placed), placed)
-  place <- sequence(placed)
-  tie <- cumsum(differs(owner) | differs(answers$level))
-  size <- tabulate(tie)
-  given <- (place[!duplicated(tie)] + (size - 1) / 2)[tie]
-  expected <- position[answers$item + 1L]
-  if (!answers$last) expected[order(owner, expected)] <- place
-  cell <- function(person, item) person * as.double(answers$n_items) + item
-  found <- match(cell(person, item), cell(owner, answers$item + 1L))
-  tibble::tibble(
-    .consensus = position[item], .resid = (given - expected)[found],
-    .theta = theta_summary(task$model, part, 0.5)[person, 1]
-  )
+nobs.mallows_fit <- function(object, ...) {
+  check_mallows_fit(object)
+  sum(vapply(object$tasks, function(task) sum(task$witnesses$count), 1))
 }

@@ -1,32 +1,47 @@
 #include "mallows/ability.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "mallows/distribution.h"
+#include "mallows/exponential.h"
 #include "numeric/vector.h"
 
 /* Doubles that the cache of rows may hold. */
 enum { CACHE_SIZE = 1 << 22 };
 
-/* Smaller factors count as zero, so that no product of two is subnormal. A sum
- * that they could have mattered to is done again in logarithms. */
-static const double LOG_NEGLIGIBLE = -300, SMALLEST_SUM = 1e-110;
+/* Smaller factors count as zero, which leaves most nodes out of most sums. A
+ * sum that they could have changed by a part in 1e9 is done again in
+ * logarithms. */
+static const double LOG_NEGLIGIBLE = -45, SMALLEST_SUM = 1e-9;
 
-/* Exponentiates relative to the largest element, which it returns. */
-static double exp_scaled(const double *log_x, int size, double *x) {
+/* Replaces x [size], within the range that it writes, by its exponential
+ * relative to the largest element, which it returns. */
+static double exp_scaled(double *x, int size, node_range *range) {
   double top = -INFINITY;
   for (int g = 0; g < size; g++)
-    top = log_x[g] > top ? log_x[g] : top;
-  for (int g = 0; g < size; g++)
-    x[g] = log_x[g] - top > LOG_NEGLIGIBLE ? exp(log_x[g] - top) : 0;
+    top = x[g] > top ? x[g] : top;
+  int first = 0, end = size;
+  while (first + 1 < end && x[first] - top < LOG_NEGLIGIBLE)
+    first++;
+  while (first + 1 < end && x[end - 1] - top < LOG_NEGLIGIBLE)
+    end--;
+  exp_relative(x + first, end - first, top, 2 * LOG_NEGLIGIBLE);
+  *range = (node_range){first, end};
   return top;
 }
 
-static double sum_of(const double *x, int size) {
+static double sum_of(const double *x, node_range range) {
   double total = 0;
-  for (int g = 0; g < size; g++)
+  for (int g = range.first; g < range.end; g++)
     total += x[g];
   return total;
+}
+
+static node_range overlap(node_range a, node_range b) {
+  const int first = a.first > b.first ? a.first : b.first;
+  const int end = a.end < b.end ? a.end : b.end;
+  return (node_range){first, end > first ? end : first};
 }
 
 static void fill_log_z(ability_table *table, const responses *data, int person,
@@ -79,8 +94,9 @@ ability_table ability_table_new(judgr_host *host, const responses *data,
 }
 
 ability_prior ability_prior_new(const ability_table *table) {
-  const ability_prior prior = {host_doubles(table->host, table->nodes.size),
-                               host_doubles(table->host, table->nodes.size), 0};
+  const ability_prior prior = {
+      .mass = host_doubles(table->host, table->nodes.size),
+      .log_mass = host_doubles(table->host, table->nodes.size)};
   return prior;
 }
 
@@ -94,10 +110,9 @@ void ability_prior_fill(const ability_table *table, double mean, double shape,
   /* Near zero the density is a power of theta, so the nodes that would lie
    * below the first sum as a geometric series. */
   prior->log_mass[0] -= log(-expm1(-shape * nodes.step));
-  const double top = exp_scaled(prior->log_mass, nodes.size, prior->mass);
-  for (int g = 0; g < nodes.size; g++)
-    prior->log_mass[g] -= top;
-  prior->log_total = log(sum_of(prior->mass, nodes.size));
+  memcpy(prior->mass, prior->log_mass, (size_t)nodes.size * sizeof(double));
+  prior->log_top = exp_scaled(prior->mass, nodes.size, &prior->range);
+  prior->log_total = log(sum_of(prior->mass, prior->range));
   host_tick(table->host, 20.0 * nodes.size);
 }
 
@@ -123,7 +138,7 @@ static size_t find_slot(ability_table *table, int person, int distance) {
   if (slot->cell != cell + 1) {
     double *row = table->row + index * table->nodes.size;
     log_likelihoods(table, person, distance, row);
-    slot->offset = exp_scaled(row, table->nodes.size, row);
+    slot->offset = exp_scaled(row, table->nodes.size, &slot->range);
     slot->cell = cell + 1;
     slot->prior = 0;
   }
@@ -137,7 +152,8 @@ static double careful_posterior(ability_table *table,
                                 int distance) {
   log_likelihoods(table, person, distance, table->post);
   vector_add(table->nodes.size, 1, prior->log_mass, table->post);
-  return exp_scaled(table->post, table->nodes.size, table->post);
+  return exp_scaled(table->post, table->nodes.size, &table->post_range) -
+         prior->log_top;
 }
 
 double ability_integrate(ability_table *table, int person, int distance) {
@@ -147,10 +163,13 @@ double ability_integrate(ability_table *table, int person, int distance) {
   if (slot->prior == table->priors)
     return slot->value;
   double offset = slot->offset;
-  double total = vector_dot(size, table->row + index * size, table->prior.mass);
+  const node_range both = overlap(slot->range, table->prior.range);
+  double total =
+      vector_dot(both.end - both.first, table->row + index * size + both.first,
+                 table->prior.mass + both.first);
   if (total < SMALLEST_SUM) {
     offset = careful_posterior(table, &table->prior, person, distance);
-    total = sum_of(table->post, size);
+    total = sum_of(table->post, table->post_range);
   }
   slot->prior = table->priors;
   slot->value = log(total) + offset - table->prior.log_total;
@@ -158,42 +177,50 @@ double ability_integrate(ability_table *table, int person, int distance) {
   return slot->value;
 }
 
-static void multiply(size_t size, const double *restrict x,
-                     const double *restrict y, double *restrict out) {
-  size_t g = 0;
-  for (; g + 2 <= size; g += 2) {
-    out[g] = x[g] * y[g];
-    out[g + 1] = x[g + 1] * y[g + 1];
+/* Returns the sum of the products. */
+static double multiply(int size, const double *restrict x,
+                       const double *restrict y, double *restrict out) {
+  double sum[4] = {0};
+  int g = 0;
+  for (; g + 4 <= size; g += 4) {
+    sum[0] += out[g] = x[g] * y[g];
+    sum[1] += out[g + 1] = x[g + 1] * y[g + 1];
+    sum[2] += out[g + 2] = x[g + 2] * y[g + 2];
+    sum[3] += out[g + 3] = x[g + 3] * y[g + 3];
   }
-  if (g < size)
-    out[g] = x[g] * y[g];
+  for (; g < size; g++)
+    sum[0] += out[g] = x[g] * y[g];
+  return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 
 double ability_posterior(ability_table *table, const ability_prior *prior,
                          int person, int distance) {
-  const int size = table->nodes.size;
-  const double *row = table->row + find_slot(table, person, distance) * size;
-  const double total = vector_dot(size, row, prior->mass);
-  host_tick(table->host, 3.0 * size);
-  if (total < SMALLEST_SUM) {
-    careful_posterior(table, prior, person, distance);
-    return sum_of(table->post, size);
-  }
-  multiply(size, row, prior->mass, table->post);
-  return total;
+  const size_t index = find_slot(table, person, distance);
+  const double *row = table->row + index * table->nodes.size;
+  const node_range both = overlap(table->slot[index].range, prior->range);
+  const double total =
+      multiply(both.end - both.first, row + both.first,
+               prior->mass + both.first, table->post + both.first);
+  table->post_range = both;
+  host_tick(table->host, 3.0 * table->nodes.size);
+  if (total >= SMALLEST_SUM)
+    return total;
+  careful_posterior(table, prior, person, distance);
+  return sum_of(table->post, table->post_range);
 }
 
-int ability_draw(const ability_table *table, const double *mass, double total) {
+int ability_draw(const ability_table *table, const double *mass,
+                 node_range range, double total) {
   double left = table->host->uniform() * total;
-  int g = table->nodes.size - 1;
+  int g = range.end - 1;
   /* Four nodes at a time shorten the chain of dependent subtractions. */
-  for (; g >= 4; g -= 4) {
+  for (; g >= range.first + 4; g -= 4) {
     const double four = (mass[g] + mass[g - 1]) + (mass[g - 2] + mass[g - 3]);
     if (four >= left)
       break;
     left -= four;
   }
-  for (; g > 0 && mass[g] < left; g--)
+  for (; g > range.first && mass[g] < left; g--)
     left -= mass[g];
   return g;
 }

@@ -15,17 +15,26 @@ typedef struct {
   double first, step; /* in log theta */
 } ability_nodes;
 
+/* The nodes from `first` to before `end`, outside which values count as zero.
+ */
+typedef struct {
+  int first, end;
+} node_range;
+
 /* The prior mass of each node. The first also holds all the mass below it. */
 typedef struct {
   double *mass, *log_mass; /* [nodes] up to a constant */
-  double log_total;
+  double log_top;          /* what `mass` is relative to */
+  double log_total;        /* of `mass` */
+  node_range range;        /* of `mass` */
 } ability_prior;
 
 typedef struct {
-  size_t cell;   /* plus 1, so that 0 is an empty slot */
-  size_t prior;  /* which prior `value` was computed under */
-  double value;  /* the log likelihood */
-  double offset; /* the log of the factor taken out of the slot's row */
+  size_t cell;      /* plus 1, so that 0 is an empty slot */
+  size_t prior;     /* which prior `value` was computed under */
+  double value;     /* the log likelihood */
+  double offset;    /* the log of the factor taken out of the slot's row */
+  node_range range; /* of the row */
 } ability_slot;
 
 typedef struct {
@@ -41,6 +50,7 @@ typedef struct {
   ability_prior prior;
   size_t priors; /* how many have been set */
   double *post;  /* [nodes] scratch */
+  node_range post_range;
 } ability_table;
 
 /* People with the same `pattern` [people] must have tied groups of the same
@@ -68,12 +78,13 @@ static inline double ability_log_lik(ability_table *table, int person,
   return ability_integrate(table, person, distance);
 }
 
-/* Writes the posterior mass of each node, up to a constant, to table->post and
- * returns its total. */
+/* Writes the posterior mass of each node in table->post_range, up to a
+ * constant, to table->post and returns its total. */
 double ability_posterior(ability_table *table, const ability_prior *prior,
                          int person, int distance);
 
-/* A draw of a node from mass [nodes], whose sum is `total`. */
-int ability_draw(const ability_table *table, const double *mass, double total);
+/* A draw of a node from mass [nodes], whose sum over `range` is `total`. */
+int ability_draw(const ability_table *table, const double *mass,
+                 node_range range, double total);
 
 #endif

@@ -61,9 +61,10 @@ static double own_log_lik(group *g, int person) {
 static void draw_around(group *g, int person, int *order) {
   const ability_prior *prior = &g->table.prior;
   const double theta =
-      g->model->shared ? exp(g->now.hyper[HYPER_MEAN])
-                       : g->table.theta[ability_draw(&g->table, prior->mass,
-                                                     exp(prior->log_total))];
+      g->model->shared
+          ? exp(g->now.hyper[HYPER_MEAN])
+          : g->table.theta[ability_draw(&g->table, prior->mass, prior->range,
+                                        exp(prior->log_total))];
   const int covered = responses_size(&g->model->data, person);
   responses_complete(g->host, &g->model->data, person, order, g->scratch);
   mallows_perturb(g->host, order, covered, theta);

@@ -3,9 +3,11 @@
 #include <math.h>
 
 /* Loops over LANES people have a fixed length, which gcc needs in order to
- * vectorise them at -O2. Single-precision sums run over at most BLOCK people
- * before they are added up in double precision. */
-enum { LANES = 8, BLOCK = 512 };
+ * vectorise them at -O2. */
+enum { LANES = 8 };
+
+/* Items squared times people, beyond which votes would take over 200 MB. */
+static const double MOST_VOTES = 2e9;
 
 static double placed_pairs(const responses *data) {
   double total = 0;
@@ -44,10 +46,9 @@ pair_lists pair_lists_new(judgr_host *host, const responses *data) {
 
 pair_matrix pair_matrix_new(judgr_host *host, const responses *data) {
   const size_t n = data->n_items;
-  pair_matrix pairs;
+  pair_matrix pairs = {.sparse = 0};
   pairs.stride = ((size_t)data->n_people + LANES - 1) / LANES * LANES;
   pairs.level = host_alloc(host, n * pairs.stride, sizeof(float));
-  pairs.weight = host_alloc(host, pairs.stride, sizeof(float));
   pairs.sparse = 16 * placed_pairs(data) < (double)(n * n * pairs.stride);
   for (size_t k = 0; k < n * pairs.stride; k++)
     pairs.level[k] = data->last ? INFINITY : NAN;
@@ -73,42 +74,6 @@ void pairs_swap(const pair_matrix *pairs, int a, int b, int *distance) {
             pairs->level + b * pairs->stride, distance);
 }
 
-static inline void add_four(const float *restrict a, const float *restrict b,
-                            const float *restrict weight, float *restrict sum) {
-  for (size_t k = 0; k < 4; k++)
-    sum[k] += (float)((a[k] < b[k]) - (a[k] > b[k])) * weight[k];
-}
-
-static double weighted_votes(size_t size, const float *a, const float *b,
-                             const float *weight) {
-  float low[4] = {0}, high[4] = {0};
-  for (size_t j = 0; j < size; j += LANES) {
-    add_four(a + j, b + j, weight + j, low);
-    add_four(a + j + 4, b + j + 4, weight + j + 4, high);
-  }
-  return ((low[0] + high[0]) + (low[2] + high[2])) +
-         ((low[1] + high[1]) + (low[3] + high[3]));
-}
-
-static void dense_margin(judgr_host *host, size_t n, const pair_matrix *pairs,
-                         double *margin) {
-  const size_t stride = pairs->stride;
-  for (size_t first = 0; first < stride; first += BLOCK) {
-    const size_t size = stride - first < BLOCK ? stride - first : BLOCK;
-    const float *level = pairs->level + first;
-    for (size_t a = 0; a < n; a++) {
-      for (size_t b = 0; b < a; b++) {
-        const double before = first > 0 ? margin[a * n + b] : 0;
-        margin[a * n + b] =
-            before + weighted_votes(size, level + a * stride,
-                                    level + b * stride, pairs->weight + first);
-        margin[b * n + a] = -margin[a * n + b];
-      }
-      host_tick(host, (double)(a * size));
-    }
-  }
-}
-
 static void listed_margin(judgr_host *host, const responses *data,
                           const pair_lists *lists, const double *weight,
                           double *margin) {
@@ -131,16 +96,18 @@ static void listed_margin(judgr_host *host, const responses *data,
   }
 }
 
-void pairs_margin(judgr_host *host, const responses *data,
-                  const pair_matrix *pairs, const pair_lists *lists,
-                  const double *weight, double *margin) {
+void pairs_margin(judgr_host *host, const responses *data, pair_matrix *pairs,
+                  const pair_lists *lists, const double *weight,
+                  double *margin) {
+  const size_t n = data->n_items;
   if (lists->start) {
     listed_margin(host, data, lists, weight, margin);
-  } else if (pairs->sparse) {
+  } else if (pairs->sparse || (double)(n * n * pairs->stride) > MOST_VOTES) {
     responses_margin(host, data, weight, margin);
   } else {
-    for (int person = 0; person < data->n_people; person++)
-      pairs->weight[person] = (float)weight[person];
-    dense_margin(host, data->n_items, pairs, margin);
+    if (!pairs->votes.code)
+      pairs->votes =
+          votes_new(host, n, data->n_people, pairs->level, pairs->stride);
+    votes_margin(host, &pairs->votes, weight, margin);
   }
 }

@@ -54,7 +54,9 @@ void people_summarise(group *g, const group_draws *draws, double tail,
     for (size_t draw = 0; draw < draws->size; draw++) {
       const double total = ability_posterior(table, prior + draw, (int)person,
                                              distance[draw * people + person]);
-      vector_add(nodes, 1 / (total * (double)draws->size), table->post, mass);
+      const node_range range = table->post_range;
+      vector_add(range.end - range.first, 1 / (total * (double)draws->size),
+                 table->post + range.first, mass + range.first);
     }
     summary[person] = vector_dot(nodes, mass, table->theta);
     summary[person + people] = quantile(&table->nodes, mass, tail);
@@ -70,7 +72,8 @@ void people_draw(group *g, const group_draws *draws, double *theta) {
     for (int person = 0; person < g->model->data.n_people; person++) {
       const double total = ability_posterior(table, &table->prior, person,
                                              g->now.distance[person]);
-      const int node = ability_draw(table, table->post, total);
+      const int node =
+          ability_draw(table, table->post, table->post_range, total);
       theta[draw + draws->size * person] =
           theta_within(&table->nodes, node, g->host->uniform());
     }

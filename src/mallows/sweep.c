@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "mallows/exponential.h"
 #include "ranks/orders.h"
 
 /* A place this far below the best has less chance than a uniform draw can
@@ -33,11 +34,10 @@ static inline int draw_index(const judgr_host *host, double *weight, int size,
     last--;
   if (first == last)
     return first;
+  exp_relative(weight + first, last - first + 1, top, 2 * LOG_NEGLIGIBLE);
   double total = 0;
   for (int k = first; k <= last; k++) {
-    const double below = weight[k] - top;
-    if (below >= LOG_NEGLIGIBLE)
-      total += edge ? exp(below) * (edge[k + 1] - edge[k]) : exp(below);
+    total += edge ? weight[k] * (edge[k + 1] - edge[k]) : weight[k];
     weight[k] = total;
   }
   const double target = host->uniform() * total;
@@ -56,24 +56,26 @@ static void move_item(sweeper *s, int from, int to) {
   s->place[item] = to;
 }
 
-static int draw_place(sweeper *s, const group *g, int item, double scale,
-                      anchor pull) {
+static inline int draw_place(sweeper *s, const group *g, int item, double scale,
+                             anchor pull) {
   const double *row = g->margin + (size_t)item * g->n;
-  const int from = s->place[item];
-  double level = 0, top = 0;
-  s->weight[from] = 0;
+  const int from = s->place[item], *order = s->order;
+  double *weight = s->weight, level = 0, top = 0;
+  weight[from] = 0;
   for (int k = from - 1; k >= 0; k--) {
-    level += scale * row[s->order[k]] + anchor_loss(pull, item, s->order[k]);
-    s->weight[k] = level;
+    const double step = scale * row[order[k]];
+    level += pull.place ? step + anchor_loss(pull, item, order[k]) : step;
+    weight[k] = level;
     top = level > top ? level : top;
   }
   level = 0;
   for (int k = from + 1; k < g->n; k++) {
-    level -= scale * row[s->order[k]] + anchor_loss(pull, item, s->order[k]);
-    s->weight[k] = level;
+    const double step = scale * row[order[k]];
+    level -= pull.place ? step + anchor_loss(pull, item, order[k]) : step;
+    weight[k] = level;
     top = level > top ? level : top;
   }
-  return draw_index(g->host, s->weight, g->n, top, NULL);
+  return draw_index(g->host, weight, g->n, top, NULL);
 }
 
 /* The density changes only where the item passes one that it was compared

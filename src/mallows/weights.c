@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "numeric/vector.h"
-
 static void fill_margin(group *g) {
   pairs_margin(g->host, &g->model->data, &g->pairs, &g->lists, g->weight,
                g->margin);
@@ -18,7 +16,8 @@ void weights_draw(group *g) {
     const size_t count = (size_t)data->count[person];
     double sum = 0;
     for (size_t k = 0; k < count; k++)
-      sum += table->theta[ability_draw(table, table->post, total)];
+      sum += table->theta[ability_draw(table, table->post, table->post_range,
+                                       total)];
     g->weight[person] = sum;
     host_tick(g->host, (double)count * table->nodes.size);
   }
@@ -28,15 +27,16 @@ void weights_draw(group *g) {
 double weights_expect(group *g) {
   const responses *data = &g->model->data;
   ability_table *table = &g->table;
-  const int size = table->nodes.size;
   double hold = 0;
   for (int person = 0; person < data->n_people; person++) {
     const double total = ability_posterior(table, &table->prior, person,
                                            g->now.distance[person]);
-    const double mean = vector_dot(size, table->post, table->theta) / total;
-    double square = 0;
-    for (int k = 0; k < size; k++)
+    double sum = 0, square = 0;
+    for (int k = table->post_range.first; k < table->post_range.end; k++) {
+      sum += table->post[k] * table->theta[k];
       square += table->post[k] * table->theta[k] * table->theta[k];
+    }
+    const double mean = sum / total;
     g->weight[person] = data->count[person] * mean;
     hold += data->count[person] * responses_pairs(data, person) *
             fmin(square / total - mean * mean, 1);

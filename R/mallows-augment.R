@@ -1,0 +1,53 @@
+#' @rdname tidy.mallows_fit
+#' @export
+augment.mallows_fit <- function(x, group = c("witnesses", "prior"), ...) {
+  check_mallows_fit(x)
+  check_no_dots(...)
+  group <- check_group(group, x)
+  data <- if (group == "prior") x$prior else x$data
+  columns <- if (group == "prior") x$prior_columns else x$columns
+  index <- function(role, labels, rows = seq_len(nrow(data))) {
+    if (is.null(columns[[role]])) {
+      return(rep(1L, length(rows)))
+    }
+    match_labels(data[[columns[[role]]]][rows], labels)
+  }
+  added <- tibble::tibble(
+    .consensus = rep(NA_integer_, nrow(data)), .resid = NA_real_,
+    .theta = NA_real_
+  )
+  task_of <- index("task", x$task_labels)
+  for (k in seq_along(x$tasks)) {
+    task <- x$tasks[[k]]
+    rows <- which(task_of == k)
+    added[rows, ] <- augment_rows(
+      task, group, index("participant", task[[group]]$participants, rows),
+      index("item", task$items, rows)
+    )
+  }
+  data[names(added)] <- added
+  data
+}
+
+#' The columns that `augment()` adds, for some rows of one task
+#' @param person,item Integer vectors: each row's indices within the task.
+#' @noRd
+augment_rows <- function(task, group, person, item) {
+  part <- task_group(task, group)
+  answers <- part$answers
+  position <- group_median(task, group)
+  placed <- diff(answers$start)
+  owner <- rep(seq_along(placed), placed)
+  place <- sequence(placed)
+  tie <- cumsum(differs(owner) | differs(answers$level))
+  size <- tabulate(tie)
+  given <- (place[!duplicated(tie)] + (size - 1) / 2)[tie]
+  expected <- position[answers$item + 1L]
+  if (!answers$last) expected[order(owner, expected)] <- place
+  cell <- function(person, item) person * as.double(answers$n_items) + item
+  found <- match(cell(person, item), cell(owner, answers$item + 1L))
+  tibble::tibble(
+    .consensus = position[item], .resid = (given - expected)[found],
+    .theta = theta_summary(task$model, part, 0.5)[person, 1]
+  )
+}

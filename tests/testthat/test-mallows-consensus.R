@@ -1,0 +1,62 @@
+test_that("the median, its intervals and its probability equal enumeration", {
+  withr::local_seed(1)
+  case <- mallows_cases()$crowd_prior
+  exact <- do.call(slow_posterior, case)
+  orders <- all_positions(5)
+  apart <- apply(orders, 1, function(x) apply(orders, 1, slow_distance, x))
+  fit <- mallows_fit(
+    long_orderings(case[[1]]),
+    prior = long_orderings(case[[2]]), draws = 10000
+  )
+  for (group in names(exact)) {
+    p <- exact[[group]]
+    found <- consensus(fit, group = group, level = 0.8)
+    found <- found[order(found$item), ]
+    best <- which.min(apart %*% p)
+    expect_equal(found$position, orders[best, ])
+    expect_lt(abs(found$p_order[[1]] - p[[best]]), 0.015)
+    expect_equal(found$mean_position, c(p %*% orders), tolerance = 0.01)
+    mass <- function(inside) colSums(p * t(inside))
+    expect_true(all(mass(t(orders) < found$lower) < 0.11))
+    expect_true(all(mass(t(orders) <= found$lower) > 0.09))
+    expect_true(all(mass(t(orders) > found$upper) < 0.11))
+    expect_true(all(mass(t(orders) >= found$upper) > 0.09))
+  }
+  best <- which.min(apart %*% exact$witnesses)
+  expect_equal(
+    glance(fit)$expected_swaps, sum(apart[best, ] * exact$witnesses),
+    tolerance = 0.02
+  )
+})
+
+test_that("items that the data cannot separate are flagged", {
+  withr::local_seed(1)
+  answers <- rbind(1:4, c(1, 3, 2, 4))[rep(1:2, 10), ]
+  order <- consensus(mallows_fit(long_orderings(answers)))
+  expect_identical(order$tied, c(FALSE, TRUE, TRUE, FALSE))
+  expect_output(print(order), "cannot separate")
+})
+
+test_that("labels do not settle a tie", {
+  data <- long_orderings(rbind(1:2, 2:1))
+  first <- sapply(1:30, function(seed) {
+    consensus(withr::with_seed(seed, quick_fit(data)))$item[[1]]
+  })
+  expect_gt(min(table(factor(first, c("a", "b")))), 5)
+})
+
+test_that("tasks are stacked, and can be chosen", {
+  withr::local_seed(1)
+  fit <- quick_fit(events(c("bus", "clay")), task = task)
+  expect_identical(consensus(fit)$task, rep(c("bus", "clay"), each = 10))
+  expect_identical(consensus(fit, task = "clay")[], consensus(fit)[11:20, ])
+  expect_identical(precedence(fit)$clay, precedence(fit, task = "clay"))
+  single <- quick_fit(events("bus"))
+  expect_snapshot(error = TRUE, {
+    consensus(fit, task = "car")
+    consensus(single, task = "bus")
+    precedence(fit, group = "prior")
+    consensus(fit, level = 95)
+    abilities(sim_events)
+  })
+})

@@ -1,0 +1,69 @@
+test_that("chains that disagree warn, and say what to do", {
+  withr::local_seed(1)
+  expect_warning(
+    fit <- mallows_fit(events("clay"), draws = 12, thin = 1),
+    "longer",
+    class = "judgr_warning_convergence"
+  )
+  expect_false(glance(fit)$converged)
+  expect_match(report_text(fit)[["results"]], "^The chains did not converge")
+})
+
+test_that("what never moves is certainty only if the chains agree", {
+  expect_identical(mixing(matrix(3, 50, 4)), c(1, 200))
+  expect_identical(mixing(matrix(rep(c(1, 1, 1, 9), each = 50), 50))[[1]], Inf)
+  expect_lt(mixing(matrix(c(1, 2, 2, 1), 100, 4))[[1]], 1.01)
+})
+
+test_that("the screen finds the one item on which the chains disagree", {
+  withr::local_seed(1)
+  task <- quick_fit(mallows_simulate(20, 30, 0.1))$tasks[[1]]
+  task$draws$position[1:100, 7] <- task$draws$position[1:100, 7] + 10L
+  found <- task_diagnostics(task, 2, all = FALSE)
+  expect_identical(found$variable[which.max(found$rhat)], "position[7]")
+  expect_false(has_converged(found))
+})
+
+test_that("an item that camps put at opposite ends shows it under any seed", {
+  answers <- rbind(1:12, c(12, 1:11))[rep(1:2, 40), ]
+  for (seed in 1:4) {
+    fit <- withr::with_seed(seed, mallows_fit(long_orderings(answers)))
+    order <- consensus(fit)
+    disputed <- order[order$item == "a", ]
+    expect_identical(c(disputed$lower, disputed$upper), c(1L, 12L))
+    expect_true(disputed$tied)
+  }
+})
+
+test_that("gaps in the answers are named", {
+  withr::local_seed(1)
+  answers <- rbind(
+    c(1, 2, NA, NA, NA), c(NA, NA, 1, 2, NA), c(1, 1, NA, NA, NA)
+  )
+  expect_snapshot({
+    fit <- quick_fit(long_orderings(answers), unranked = "unknown")
+    fit <- quick_fit(long_orderings(answers), unranked = "last")
+  })
+})
+
+test_that("a conflict with the prior group warns, and agreement does not", {
+  withr::local_seed(1)
+  prior <- events(c("bus", "morning"), sim_events_prior)
+  data <- events(c("bus", "morning"))
+  expect_no_warning(quick_fit(data, task = task, prior = prior))
+  data$position <- 11 - data$position
+  for (people in list(1:28, 14)) {
+    expect_warning(
+      quick_fit(data[data$participant %in% people, ], task = task, prior = prior),
+      "1 more of this kind",
+      class = "judgr_warning_conflict"
+    )
+  }
+})
+
+test_that("guessing is noted", {
+  withr::local_seed(1)
+  guesses <- mallows_simulate(letters[1:10], 60, 0)
+  doubts <- summary(quick_fit(guesses, prior = guesses, draws = 500))$doubts
+  expect_true(all(c("near_chance", "weak_prior") %in% names(doubts)))
+})

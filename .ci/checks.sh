@@ -60,6 +60,14 @@ check_lint() {
   Rscript .ci/lint.R
 }
 
+# R lets a later file replace an earlier one's function without a word.
+check_names() {
+  local twice
+  twice=$(grep -ohE '^[^ #]+ <- ' R/*.R | sort | uniq -d)
+  echo "defined twice: ${twice:-none}"
+  [ -z "$twice" ]
+}
+
 check_format() {
   find src -name '*.[ch]' -exec clang-format --dry-run --Werror {} +
   echo "clang-format would change nothing"

@@ -24,7 +24,7 @@ work <- quote({
       )
     }),
     aggregate_rankings(orders, "kemeny"),
-    aggregate_rankings(orders, "most_common"),
+    crowd_score(fits[[1]], orders[orders$participant == 1, -1]),
     aggregate_rankings(mallows_simulate(40, 5, theta = 0.01), "kemeny"),
     kendall_null(5), kendall_distance(1:5, 5:1),
     dmallows(rmallows(3, 1:5, 1), 1:5, 1)

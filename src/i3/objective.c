@@ -4,6 +4,9 @@
 
 #include "numeric/vector.h"
 
+/* Trials are taken a block at a time, which stays in the fastest cache. */
+enum { BLOCK = 512 };
+
 static double *padded(const judgr_host *host, size_t n, size_t margin) {
   return host_doubles(host, n + 2 * margin) + margin;
 }
@@ -17,7 +20,7 @@ i3_objective i3_objective_new(const judgr_host *host, i3_data data, int max_h) {
                           .span = host_alloc(host, n + 1, sizeof(size_t)),
                           .rating = padded(host, n, h),
                           .impression = padded(host, n, h),
-                          .masked = padded(host, n, h),
+                          .block = host_doubles(host, BLOCK),
                           .residual = padded(host, n, h),
                           .rating_rating = host_doubles(host, square),
                           .rating_impression = host_doubles(host, square),
@@ -31,11 +34,23 @@ i3_objective i3_objective_new(const judgr_host *host, i3_data data, int max_h) {
   return f;
 }
 
-/* out[k * stride] = sum over targets of masked[t] * y[t - k], k = 0..h. */
-static void lagged_dots(const i3_objective *f, const double *y, size_t stride,
-                        double *out) {
-  for (size_t k = 0; k <= (size_t)f->h; k++)
-    out[k * stride] = vector_dot(f->data.series.n_trials, f->masked, y - k);
+static size_t block_size(const i3_objective *f, size_t first) {
+  const size_t left = f->data.series.n_trials - first;
+  return left < BLOCK ? left : BLOCK;
+}
+
+/* Leaves in `block` the x of its targets, and zero for its other trials. */
+static void mask(const i3_objective *f, const double *x, size_t first) {
+  vector_multiply(block_size(f, first), f->target + first, x + first, f->block);
+}
+
+/* out[k * stride] += sum over the block of block[t] * y[t - k], k = from..h. */
+static void add_lagged_dots(const i3_objective *f, const double *y,
+                            size_t first, size_t from, size_t stride,
+                            double *out) {
+  for (size_t k = from; k <= (size_t)f->h; k++)
+    out[k * stride] +=
+        vector_dot(block_size(f, first), f->block, y + first - k);
 }
 
 /* Completes products[i, j] = sum over targets of x[t - i] * y[t - j] from its
@@ -60,18 +75,26 @@ static void extend_products(const i3_objective *f, const double *x,
   }
 }
 
-static void mask(const i3_objective *f, const double *x) {
-  for (size_t t = 0; t < f->data.series.n_trials; t++)
-    f->masked[t] = f->target[t] * x[t];
-}
-
-/* The lagged sums of x and its lagged products with itself. Leaves x masked. */
-static void own_moments(const i3_objective *f, const double *x, double *sums,
-                        double *products) {
-  const size_t h = (size_t)f->h;
-  mask(f, x);
-  lagged_dots(f, x, 1, products);
-  sums[0] = vector_dot(f->data.series.n_trials, f->target, x);
+/* The lagged sums of x and its lagged products with itself. Unless NULL,
+ * `with_rating` gets the first row and column of the ratings' products with x.
+ */
+static void find_moments(const i3_objective *f, const double *x, double *sums,
+                         double *products, double *with_rating) {
+  const size_t h = (size_t)f->h, bytes = (h + 1) * (h + 1) * sizeof(double);
+  sums[0] = 0;
+  memset(products, 0, bytes);
+  if (with_rating)
+    memset(with_rating, 0, bytes);
+  for (size_t t = 0; t < f->data.series.n_trials; t += BLOCK) {
+    mask(f, x, t);
+    sums[0] += vector_dot(block_size(f, t), f->target + t, f->block);
+    add_lagged_dots(f, x, t, 0, 1, products);
+    if (with_rating) {
+      add_lagged_dots(f, f->rating, t, 0, 1, with_rating);
+      mask(f, f->rating, t);
+      add_lagged_dots(f, x, t, 1, h + 1, with_rating);
+    }
+  }
   for (size_t k = 1; k <= h; k++) {
     products[k * (h + 1)] = products[k];
     sums[k] = sums[k - 1];
@@ -95,7 +118,7 @@ void i3_objective_set_lags(i3_objective *f, int h) {
       f->span[2 * f->n_spans++] = t;
     f->span[2 * f->n_spans - 1] = t;
   }
-  own_moments(f, f->rating, f->rating_sum, f->rating_rating);
+  find_moments(f, f->rating, f->rating_sum, f->rating_rating, NULL);
 }
 
 /* Regressors are numbered as the coefficients: 1..h are lagged impressions and
@@ -130,10 +153,8 @@ static double centred_product(const i3_objective *f, regressor x, regressor y) {
 /* Regresses rating minus impression on the lags. */
 static void fit_coefficients(const i3_objective *f) {
   const size_t h = (size_t)f->h, n = 2 * h;
-  own_moments(f, f->impression, f->impression_sum, f->impression_impression);
-  lagged_dots(f, f->rating, 1, f->rating_impression);
-  mask(f, f->rating);
-  lagged_dots(f, f->impression, h + 1, f->rating_impression);
+  find_moments(f, f->impression, f->impression_sum, f->impression_impression,
+               f->rating_impression);
   extend_products(f, f->rating, f->impression, f->rating_impression);
 
   const regressor rating = {1, 0}, impression = {0, 0};
@@ -161,12 +182,32 @@ static void set_impression_taps(const i3_objective *f) {
 /* Adds to each cell the filtered future of x, from each trial that shows it. */
 static void add_to_cells(const i3_objective *f, const double *x,
                          double *cells) {
-  const rating_series *series = &f->data.series;
-  memset(f->masked, 0, series->n_trials * sizeof(double));
-  vector_filter(series->n_trials, x, f->taps, f->h + 1, FILTER_FUTURE,
-                f->masked);
-  for (size_t t = 0; t < series->n_trials; t++)
-    cells[series->cell[t]] += f->masked[t];
+  for (size_t t = 0; t < f->data.series.n_trials; t += BLOCK) {
+    const size_t size = block_size(f, t);
+    const int *cell = f->data.series.cell + t;
+    memset(f->block, 0, size * sizeof(double));
+    vector_filter(size, x + t, f->taps, f->h + 1, FILTER_FUTURE, f->block);
+    for (size_t i = 0; i < size; i++)
+      cells[cell[i]] += f->block[i];
+  }
+}
+
+/* Fills residual = prediction - rating, and returns its sum of squares. */
+static double find_residuals(const i3_objective *f) {
+  const double intercept = f->coefficients[0];
+  double squares = 0;
+  for (size_t t = 0; t < f->data.series.n_trials; t += BLOCK) {
+    const size_t size = block_size(f, t);
+    for (size_t i = 0; i < size; i++)
+      f->block[i] = intercept - f->rating[t + i];
+    vector_filter(size, f->impression + t, f->taps, f->h + 1, FILTER_PAST,
+                  f->block);
+    vector_filter(size, f->rating + t - (f->h > 0), f->coefficients + 1 + f->h,
+                  f->h, FILTER_PAST, f->block);
+    vector_multiply(size, f->target + t, f->block, f->residual + t);
+    squares += vector_dot(size, f->residual + t, f->residual + t);
+  }
+  return squares;
 }
 
 double i3_objective_evaluate(i3_objective *f, const double *impressions,
@@ -178,16 +219,8 @@ double i3_objective_evaluate(i3_objective *f, const double *impressions,
   if (!f->hold_coefficients)
     fit_coefficients(f);
 
-  /* residual = prediction - rating */
   set_impression_taps(f);
-  const double intercept = f->coefficients[0];
-  memset(f->masked, 0, n * sizeof(double));
-  vector_filter(n, f->impression, f->taps, f->h + 1, FILTER_PAST, f->masked);
-  vector_filter(n, f->rating - (f->h > 0), f->coefficients + 1 + f->h, f->h,
-                FILTER_PAST, f->masked);
-  for (size_t t = 0; t < n; t++)
-    f->residual[t] = f->target[t] * (f->masked[t] + intercept - f->rating[t]);
-
+  const double squares = find_residuals(f);
   double penalty = 0;
   for (size_t c = 0; c < series->n_cells; c++) {
     const double shift = impressions[c] - f->data.baseline[c];
@@ -195,7 +228,7 @@ double i3_objective_evaluate(i3_objective *f, const double *impressions,
     penalty += gradient[c] * shift;
   }
   add_to_cells(f, f->residual, gradient);
-  return (vector_dot(n, f->residual, f->residual) + penalty) / 2;
+  return (squares + penalty) / 2;
 }
 
 void i3_objective_scale(i3_objective *f, double *scale) {

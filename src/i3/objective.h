@@ -30,7 +30,8 @@ typedef struct {
   size_t n_spans;
   size_t *span; /* [2, n_spans] first and last trial of unbroken targets */
 
-  double *rating, *impression, *masked, *residual; /* [n_trials] */
+  double *rating, *impression, *residual; /* [n_trials] */
+  double *block;                          /* scratch for one block of trials */
   double *rating_rating, *rating_impression,
       *impression_impression;          /* [h + 1, h + 1] lagged products */
   double *rating_sum, *impression_sum; /* [h + 1] */

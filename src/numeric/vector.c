@@ -42,6 +42,19 @@ void vector_add(size_t n, double a, const double *restrict x,
     y[i] += a * x[i];
 }
 
+void vector_multiply(size_t n, const double *restrict x,
+                     const double *restrict y, double *restrict out) {
+  size_t i = 0;
+  for (; i + 4 <= n; i += 4) {
+    out[i] = x[i] * y[i];
+    out[i + 1] = x[i + 1] * y[i + 1];
+    out[i + 2] = x[i + 2] * y[i + 2];
+    out[i + 3] = x[i + 3] * y[i + 3];
+  }
+  for (; i < n; i++)
+    out[i] = x[i] * y[i];
+}
+
 void vector_filter(size_t n, const double *restrict x,
                    const double *restrict taps, int n_taps,
                    filter_direction direction, double *restrict out) {

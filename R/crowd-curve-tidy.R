@@ -52,11 +52,13 @@ curve_notes <- function(curve) {
   kind <- table[["kind"]] %||% integer(nrow(table))
   vapply(vctrs::vec_split(table, kind)$val, function(part) {
     ends <- lapply(unique(range(part$k)), function(k) part[part$k == k, ])
+    tasks <- part$tasks[[1]]
+    kind <- part[["kind"]][1]
     paragraph(
       paste0(
         axis$title,
-        if (part$tasks[[1]] > 1) paste(", averaged over", part$tasks[[1]], "tasks"),
-        if (!is.null(part[["kind"]])) paste0(" (", label_text(part$kind[1]), ")"),
+        if (tasks > 1) paste(", averaged over", tasks, "tasks"),
+        if (!is.null(kind)) paste0(" (", label_text(kind), ")"),
         ", where a guess is ", format_fixed(axis$chance, 1), "."
       ),
       vapply(ends, describe_scores, character(1))
@@ -66,7 +68,7 @@ curve_notes <- function(curve) {
 
 describe_scores <- function(rows) {
   who <- count_of(rows$k[[1]], "witness", "witnesses")
-  if (rows$select[[1]] == "worst") who <- paste("the worst", sub("^1 ", "", who))
+  if (rows$select[[1]] == "worst") who <- sub("^(1 )?", "the worst ", who)
   scores <- paste(curve_labels[rows$method], format_fixed(rows$distance, 1))
   paste0("With ", who, ": ", toString(scores), ".")
 }

@@ -40,8 +40,8 @@
 #'   * `chance`: the mean distance of a guess.
 #'   * `distances`: a list column with each group's.
 #'
-#'   `tidy(x, "average")` averages the tasks of each kind, at the sizes that they
-#'   all have, and adds `se_tasks`, the standard error between tasks.
+#'   `tidy(x, "average")` averages the tasks of each kind, at the sizes that
+#'   they all have, and adds `se_tasks`, the standard error between tasks.
 #'   `tidy(x, "groups")` has a row for each `group` that was drawn.
 #' @seealso [autoplot.crowd_curve()] for the plot.
 #' @examples
@@ -55,7 +55,9 @@
 #' @export
 crowd_curve <- function(data, truth, k = NULL, select = c("random", "worst"),
                         prior = NULL, ..., times = 20,
-                        methods = c("mallows", "borda", "kemeny", "most_common"),
+                        methods = c(
+                          "mallows", "borda", "kemeny", "most_common"
+                        ),
                         item = "item", position = "position",
                         participant = "participant", task = NULL, kind = NULL,
                         count = NULL, unranked = NULL,
@@ -96,7 +98,7 @@ crowd_curve <- function(data, truth, k = NULL, select = c("random", "worst"),
 
 check_curve_methods <- function(methods, has_prior, call = caller_env()) {
   known <- c("mallows", names(aggregators))
-  if (!is.character(methods) || length(methods) == 0 || !all(methods %in% known)) {
+  if (length(methods) == 0 || !all(methods %in% known)) {
     wanted <- paste("one or more of", toString(dQuote(known, FALSE)))
     abort_argument(methods, wanted, "methods", call)
   }
@@ -130,8 +132,8 @@ curve_jobs <- function(k, study, settings, call = caller_env()) {
   jobs <- data.frame(task = rep(seq_along(people), each = length(k)), k = k)
   jobs <- jobs[jobs$k <= people[jobs$task], ]
   check_cells(
-    sum(as.double(jobs$k)) * settings$times, "Use smaller `k` or fewer `times`.",
-    call
+    sum(as.double(jobs$k)) * settings$times,
+    "Use smaller `k` or fewer `times`.", call
   )
   if ("mallows" %in% settings$methods) {
     largest <- lapply(study$tasks, function(task) {
@@ -149,14 +151,14 @@ default_sizes <- function(people) {
     return(seq_len(max(people)))
   }
   sizes <- c(1:5, 7, 10, 15, 20, 30, 50, 100, pmin(range(people), 100))
-  as.integer(sort(unique(sizes)))
+  as.integer(sort(unique(sizes[sizes <= max(people)])))
 }
 
 check_sizes <- function(k, people, labels, call) {
   refuse <- function(size, task) {
     abort_judgr(
-      "argument", "{.arg k} asks for groups of {format_count(size)}, but the data
-      have only {count_of(people[task], 'witness', 'witnesses')}\\
+      "argument", "{.arg k} asks for groups of {format_count(size)}, but the
+      data have only {count_of(people[task], 'witness', 'witnesses')}\\
       {in_task(labels[task])}.",
       call = call
     )

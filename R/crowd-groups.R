@@ -5,8 +5,8 @@
 #'   `truth`.
 #' @param settings List from `mallows_settings()`, with `select`, `times` and
 #'   `methods`.
-#' @return List: the `table` of `crowd_curve()`, and for each Mallows fit whether
-#'   it `settled`.
+#' @return List: the `table` of `crowd_curve()`, and for each Mallows fit
+#'   whether it `settled`.
 #' @noRd
 run_curve_job <- function(job, tasks, settings) {
   task <- tasks[[job$task]]
@@ -94,7 +94,8 @@ quick_median <- function(task, settings) {
   answers <- task$witnesses
   n <- answers$n_items
   # One complete ordering is its own median, whatever its theta.
-  if (is.null(task$prior) && identical(answers$pairs, as.integer(choose(n, 2)))) {
+  lone <- length(answers$pairs) == 1 && answers$pairs == choose(n, 2)
+  if (lone && is.null(task$prior)) {
     return(list(position = answer_positions(answers, 1)))
   }
   before <- lapply(1:2, function(chain) {

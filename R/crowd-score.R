@@ -39,18 +39,19 @@
 #'   * `better`, `equal` and `worse`: how many witnesses are closer to the truth
 #'     than the model, as close, and further.
 #'   * `effect`: `"strong"`, `"weak"` or `"none"`.
-#'   * `correlation`: Spearman's, between the witnesses' inferred theta and their
-#'     accuracy. It is positive if the model trusted the right people, and `NA`
-#'     if either does not vary or there are fewer than three answers.
+#'   * `correlation`: Spearman's, between the witnesses' inferred theta and
+#'     their accuracy. It is positive if the model trusted the right people, and
+#'     `NA` if either does not vary or there are fewer than three answers.
 #'   * `people`: a list column, which `tidy()` unpacks.
 #'
-#'   `tidy()` gives a row for each task and person: their `group`, `participant`,
-#'   `count`, `theta`, their `distance` out of `pairs`, the `model`'s distance on
-#'   those pairs, and their distance `scaled` to the whole order.
+#'   `tidy()` gives a row for each task and person: their `group`,
+#'   `participant`, `count`, `theta`, their `distance` out of `pairs`, the
+#'   `model`'s distance on those pairs, and their distance `scaled` to the whole
+#'   order.
 #'
 #'   `glance()` gives one row for all the tasks. Distances and `correlation`
-#'   are the means of the tasks'. For `effect`, each witness's mean share of wrong
-#'   pairs is compared with the model's in the same tasks.
+#'   are the means of the tasks'. For `effect`, each witness's mean share of
+#'   wrong pairs is compared with the model's in the same tasks.
 #' @seealso [autoplot.crowd_score()] for the plots; [crowd_curve()] for smaller
 #'   groups.
 #' @examples

@@ -20,7 +20,7 @@ read_truth <- function(truth, study, call = caller_env()) {
 # A bare name is a variable if there is one, and otherwise a column.
 truth_value <- function(truth, data, call) {
   if (rlang::quo_is_missing(truth)) {
-    abort_judgr("argument", "{.arg truth} must give the true order.", call = call)
+    abort_judgr("argument", "{.arg truth} must be given.", call = call)
   }
   if (rlang::quo_is_symbol(truth)) {
     name <- rlang::as_name(truth)
@@ -136,11 +136,11 @@ read_kinds <- function(kind, study, call = caller_env()) {
     match_labels(data[[study$columns$task]], study$task_labels)
   }
   own <- kinds$index[match(seq_along(study$tasks), task)]
-  mixed <- which(own[task] != kinds$index)
-  if (length(mixed) > 0) {
+  row <- match(TRUE, own[task] != kinds$index)
+  if (!is.na(row)) {
     abort_judgr("column", c(
       "Column {.val {name}} must have one value for each task, but it
-       changes{in_task(study$task_labels[task[mixed[[1]]]])} at row {mixed[[1]]}.",
+       changes{in_task(study$task_labels[task[row]])} at row {row}.",
       i = if (is.null(study$task_labels)) task_hint
     ), call = call)
   }
@@ -152,56 +152,9 @@ read_kinds <- function(kind, study, call = caller_env()) {
 #' @param labels,kinds Vectors with an element for each task, or `NULL`.
 #' @noRd
 stack_crowd <- function(tables, labels, kinds) {
-  rows <- vapply(tables, nrow, integer(1))
-  vctrs::vec_cbind(
-    tibble::tibble(kind = if (!is.null(kinds)) rep(kinds, rows), .rows = sum(rows)),
-    stack_tasks(tables, labels)
-  )
-}
-
-# The number of pairs that the truth orders.
-true_pairs <- function(truth) {
-  choose(length(truth), 2) - sum(choose(tabulate(match(truth, truth)), 2))
-}
-
-#' An estimate's distance from the truth
-#'
-#' A tie counts half, as a guess would on average. Items with no position stand
-#' in the middle, where they are least often wrong.
-#' @param position,truth Numeric vectors. `position` may have ties and `NA`.
-#' @noRd
-truth_distance <- function(position, truth) {
-  place <- rank(position, na.last = "keep")
-  place[is.na(place)] <- (sum(!is.na(place)) + 1) / 2
-  true <- outer(truth, truth, "<")
-  (sum(true) + sum(sign(outer(place, place, "-"))[true])) / 2
-}
-
-#' Each person's `distance` from the truth, out of the `pairs` that both order
-#' @param answers List from `new_answers()`.
-#' @noRd
-score_answers <- function(answers, truth) {
-  list(
-    distance = pair_totals(answers, outer(truth, truth, ">")),
-    pairs = pair_totals(answers, outer(truth, truth, "!="))
-  )
-}
-
-#' A common scale for the distances of several tasks
-#' @param chance Double vector: half the number of pairs, for each row.
-#' @return List: the `unit` that divides each row's distances, its `title`, the
-#'   level of `chance`, and whether the unit is `swaps`.
-#' @noRd
-distance_axis <- function(chance) {
-  swaps <- all(chance == chance[[1]])
-  list(
-    unit = if (swaps) rep(1, length(chance)) else chance / 50,
-    title = if (swaps) "Swaps from the truth" else "Pairs the wrong way (%)",
-    chance = if (swaps) chance[[1]] else 50, swaps = swaps
-  )
-}
-
-# Someone who ordered nothing is as good as a guess.
-share_wrong <- function(distance, pairs) {
-  ifelse(pairs > 0, distance / pairs, 0.5)
+  table <- stack_tasks(tables, labels)
+  if (is.null(kinds)) {
+    return(table)
+  }
+  vctrs::vec_cbind(kind = rep(kinds, vapply(tables, nrow, integer(1))), table)
 }

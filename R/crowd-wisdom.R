@@ -109,8 +109,9 @@ score_notes <- function(score) {
       )
     },
     if (any(people$pairs < people$all_pairs)) {
-      "People who tied or left out items are compared with the model on the
-       pairs that they ordered, and their distances are scaled to the whole order."
+      sentence("People who tied or left out items are compared with the model on
+                the pairs that they ordered, and their distances are scaled to
+                the whole order.")
     }
   )
 }
@@ -118,11 +119,8 @@ score_notes <- function(score) {
 describe_wisdom <- function(all) {
   total <- all$better + all$equal + all$worse
   paste0(
-    switch(all$effect,
-      strong = "The wisdom-of-crowds effect is strong",
-      weak = "The wisdom-of-crowds effect is weak",
-      none = "There is no wisdom-of-crowds effect"
-    ),
+    if (all$tasks > 1) "Over the tasks together, the" else "The",
+    " wisdom-of-crowds effect is ", sub("none", "absent", all$effect),
     ": of ", count_of(total, "witness", "witnesses"), ", ",
     format_count(round(all$better, 1)), " did better than the model, ",
     format_count(round(all$equal, 1)), " as well and ",

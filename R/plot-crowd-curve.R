@@ -24,6 +24,9 @@ autoplot.crowd_curve <- function(object, type = c("average", "tasks"),
   check_no_dots(...)
   check_crowd_result(object, curve_columns, "crowd_curve")
   average <- check_choice(type, c("average", "tasks")) == "average"
+  if (length(unique(object$select)) > 1) {
+    abort_judgr("fit", "Plot the random and the worst groups one at a time.")
+  }
   methods <- methods %||% object$method
   if (length(methods) == 0 || !all(methods %in% object$method)) {
     wanted <- paste("among", toString(dQuote(unique(object$method), FALSE)))
@@ -44,7 +47,7 @@ autoplot.crowd_curve <- function(object, type = c("average", "tasks"),
       y = axis$title,
       caption = paste0(
         "Bars: one standard error between ", if (between) "tasks" else "groups",
-        ". A guess scores ", format_count(axis$chance), "."
+        ".\nA guess scores ", format_count(axis$chance), "."
       )
     ) +
     theme_judgr() +
@@ -59,19 +62,20 @@ plot.crowd_curve <- function(x, ...) {
 
 # Each method looks the same in every plot, and the models stand out.
 curve_layers <- function(curve) {
-  sizes <- unique(curve$k)
+  crowded <- length(unique(curve$k)) > 12
   looks <- list(
     colour = judgr_colours[c("main", "contrast", "dark", "third", "reference")],
     shape = c(16, 17, 1, 2, 4), linetype = c("solid", "solid", "22", "42", "11")
   )
-  if (length(sizes) > 12) looks$shape[3:5] <- NA
+  if (crowded) looks$shape[3:5] <- NA
   shown <- intersect(names(curve_labels), curve$method)
   scales <- lapply(names(looks), function(aesthetic) {
+    values <- stats::setNames(looks[[aesthetic]], names(curve_labels))
     ggplot2::scale_discrete_manual(
       aesthetic,
-      name = NULL, values = stats::setNames(looks[[aesthetic]], names(curve_labels)),
-      breaks = shown, labels = unname(curve_labels[shown]),
-      guide = ggplot2::guide_legend(nrow = 2)
+      name = NULL, values = values, breaks = shown,
+      labels = unname(curve_labels[shown]),
+      guide = ggplot2::guide_legend(ncol = 2 + (length(shown) == 3))
     )
   })
   curve$method <- in_order(curve$method, rev(shown))
@@ -89,9 +93,9 @@ curve_layers <- function(curve) {
       linetype = "solid", linewidth = 0.25, alpha = 0.6,
       show.legend = FALSE, na.rm = TRUE
     ) +
-    ggplot2::geom_point(size = 1.4, na.rm = TRUE) +
+    ggplot2::geom_point(size = if (crowded) 1 else 1.5, na.rm = TRUE) +
     scales +
-    list(if (max(sizes) > 30) {
+    list(if (max(curve$k) > 30) {
       ggplot2::scale_x_log10(labels = format_count)
     } else {
       ggplot2::scale_x_continuous(breaks = whole_breaks)

@@ -6,11 +6,12 @@
 #' @param object,x The result of [crowd_score()].
 #' @param type String: which plot. The figures are those of Hemmer, Steyvers and
 #'   Miller (2010).
-#'   * `"people"`: each witness beside the model, averaged over tasks (Figure 5).
+#'   * `"people"`: each witness beside the model, averaged over tasks (Figure
+#'     5).
 #'   * `"distances"`: how far the witnesses and any prior group are from the
 #'     truth, beside what guessing gives, for each kind of task (Figure 2).
-#'   * `"calibration"`: each witness's inferred theta against their distance from
-#'     the truth, for each task (Figure 4).
+#'   * `"calibration"`: each witness's inferred theta against their distance
+#'     from the truth, for each task (Figure 4).
 #' @param ... Passed from `plot()` to `autoplot()`.
 #' @return A ggplot, which you can add to. `plot()` also draws it.
 #' @examples
@@ -76,7 +77,8 @@ plot_crowd_people <- function(score, axis) {
       ggplot2::aes(yintercept = .data$value, linetype = .data$line), levels
     ) +
     list(if (uneven) {
-      ggplot2::geom_point(ggplot2::aes(y = .data$model), size = 1 - 0.6 * !named)
+      size <- if (named) 1 else 0.4
+      ggplot2::geom_point(ggplot2::aes(y = .data$model), size = size)
     }) +
     scale_series("linetype") +
     ggplot2::scale_x_continuous(
@@ -106,7 +108,7 @@ plot_crowd_distances <- function(score, axis) {
   people <- scored_people(score)
   most <- 2 * axis$chance
   # Whole distances need bins of a whole width, or the bars would beat.
-  width <- if (axis$swaps) ceiling(most / 50) else 4
+  width <- if (axis$swaps) ceiling(most / 25) else 4
   bin_of <- function(x) floor((x + 0.5) / width) * width + (width - 1) / 2
   groups <- c(witnesses = "Witnesses", prior = "Prior group")
   bins <- vctrs::vec_group_loc(tibble::tibble(
@@ -126,7 +128,8 @@ plot_crowd_distances <- function(score, axis) {
   ggplot2::ggplot(bars, ggplot2::aes(.data$distance, .data$percent)) +
     ggplot2::geom_col(
       ggplot2::aes(fill = .data$group),
-      width = 0.9 * width / sides, position = "identity", show.legend = sides > 1
+      width = 0.9 * width / sides, position = "identity",
+      show.legend = sides > 1
     ) +
     list(
       if (is.null(guess)) {

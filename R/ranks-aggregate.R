@@ -38,8 +38,8 @@
 #'   * For Borda, `mean_position`.
 #'   * For Kemeny, `exact`: whether the order is proven best, and `distance`:
 #'     the number of pairs, over all the people, that it disagrees with. Beyond
-#'     10 items, `tied` may miss some if the order is not proven or if many pairs
-#'     have no majority.
+#'     10 items, `tied` may miss some if the order is not proven or if many
+#'     pairs have no majority.
 #'   * For the most common answer, the `count` of people who gave it, and the
 #'     number of `rivals` that were as common.
 #' @seealso [crowd_curve()] compares the methods when the truth is known.
@@ -128,8 +128,8 @@ kemeny_notes <- function(table, label) {
     ties = if (any(table$tied)) {
       items <- dQuote(label_text(table$item[table$tied]), FALSE)
       paste0(
-        "Other orders", in_task(label), " are just as good, so the positions of ",
-        length(items), " items are partly arbitrary: ",
+        "Other orders", in_task(label), " are just as good, so the ",
+        "positions of ", length(items), " items are partly arbitrary: ",
         toString(c(utils::head(items, 6), if (length(items) > 6) "and others")),
         "."
       )
@@ -157,7 +157,7 @@ signal_aggregate_notes <- function(notes) {
   for (kind in intersect(c("unplaced", "disconnected", "ties"), names(notes))) {
     found <- notes[names(notes) == kind]
     text <- paragraph(found[[1]], if (length(found) > 1) {
-      paste("Printing the result shows", length(found) - 1, "more of this kind.")
+      paste("Printing the result shows", length(found) - 1, "more like this.")
     })
     if (kind == "ties") {
       rlang::inform(text, class = condition_classes("message", kind))

@@ -1,5 +1,5 @@
-# The Kemeny order beside ConsRank's quick heuristic, and the time that the crowd
-# curves of Hemmer, Steyvers and Miller take, all on one core:
+# The Kemeny order beside ConsRank's quick heuristic, and the time that the
+# crowd curves of Hemmer, Steyvers and Miller take, all on one core:
 # Rscript bench/speed-crowd.R
 source("bench/timing.R")
 library(judgr)
@@ -13,7 +13,7 @@ beside_consrank <- function(wrong, items = 50, people = 200) {
   ours <- kemeny()
   own_time <- cpu_seconds(kemeny())
   # The peer starts from a matrix, so this leaves out reading the data frame.
-  roles <- list(item = "item", position = "position", participant = "participant")
+  roles <- as.list(rlang::set_names(c("item", "position", "participant")))
   answers <- judgr:::read_rankings(data, NULL, roles, NULL)$tasks[[1]]$witnesses
   core_time <- cpu_seconds(judgr:::aggregate_kemeny(answers, seq_len))
   peer_time <- cpu_seconds(peer <- ConsRank::consrank(

@@ -57,8 +57,8 @@ with another or is not in the most common answer.
 \item For Borda, \code{mean_position}.
 \item For Kemeny, \code{exact}: whether the order is proven best, and \code{distance}:
 the number of pairs, over all the people, that it disagrees with. Beyond
-10 items, \code{tied} may miss some if the order is not proven or if many pairs
-have no majority.
+10 items, \code{tied} may miss some if the order is not proven or if many
+pairs have no majority.
 \item For the most common answer, the \code{count} of people who gave it, and the
 number of \code{rivals} that were as common.
 }

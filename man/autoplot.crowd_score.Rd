@@ -15,11 +15,12 @@
 \item{type}{String: which plot. The figures are those of Hemmer, Steyvers and
 Miller (2010).
 \itemize{
-\item \code{"people"}: each witness beside the model, averaged over tasks (Figure 5).
+\item \code{"people"}: each witness beside the model, averaged over tasks (Figure
+5).
 \item \code{"distances"}: how far the witnesses and any prior group are from the
 truth, beside what guessing gives, for each kind of task (Figure 2).
-\item \code{"calibration"}: each witness's inferred theta against their distance from
-the truth, for each task (Figure 4).
+\item \code{"calibration"}: each witness's inferred theta against their distance
+from the truth, for each task (Figure 4).
 }}
 
 \item{...}{Passed from \code{plot()} to \code{autoplot()}.}

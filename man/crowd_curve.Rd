@@ -113,8 +113,8 @@ of witnesses.
 \item \code{distances}: a list column with each group's.
 }
 
-\code{tidy(x, "average")} averages the tasks of each kind, at the sizes that they
-all have, and adds \code{se_tasks}, the standard error between tasks.
+\code{tidy(x, "average")} averages the tasks of each kind, at the sizes that
+they all have, and adds \code{se_tasks}, the standard error between tasks.
 \code{tidy(x, "groups")} has a row for each \code{group} that was drawn.
 }
 \description{

@@ -47,19 +47,20 @@ a guess does as well as the model. It is exact unless the truth has ties.
 \item \code{better}, \code{equal} and \code{worse}: how many witnesses are closer to the truth
 than the model, as close, and further.
 \item \code{effect}: \code{"strong"}, \code{"weak"} or \code{"none"}.
-\item \code{correlation}: Spearman's, between the witnesses' inferred theta and their
-accuracy. It is positive if the model trusted the right people, and \code{NA}
-if either does not vary or there are fewer than three answers.
+\item \code{correlation}: Spearman's, between the witnesses' inferred theta and
+their accuracy. It is positive if the model trusted the right people, and
+\code{NA} if either does not vary or there are fewer than three answers.
 \item \code{people}: a list column, which \code{tidy()} unpacks.
 }
 
-\code{tidy()} gives a row for each task and person: their \code{group}, \code{participant},
-\code{count}, \code{theta}, their \code{distance} out of \code{pairs}, the \code{model}'s distance on
-those pairs, and their distance \code{scaled} to the whole order.
+\code{tidy()} gives a row for each task and person: their \code{group},
+\code{participant}, \code{count}, \code{theta}, their \code{distance} out of \code{pairs}, the
+\code{model}'s distance on those pairs, and their distance \code{scaled} to the whole
+order.
 
 \code{glance()} gives one row for all the tasks. Distances and \code{correlation}
-are the means of the tasks'. For \code{effect}, each witness's mean share of wrong
-pairs is compared with the model's in the same tasks.
+are the means of the tasks'. For \code{effect}, each witness's mean share of
+wrong pairs is compared with the model's in the same tasks.
 }
 \description{
 When you know what really happened, this shows how far each person and the

@@ -1,12 +1,22 @@
 # Orderings as a matrix of positions, with a row per person and a column per
 # item, and literal versions of what is worked out from them.
 
-long_positions <- function(positions, items = letters[seq_len(ncol(positions))]) {
+long_positions <- function(positions, items = letters) {
   data <- data.frame(
     participant = c(row(positions)), item = items[c(col(positions))],
     position = c(positions)
   )
   data[sample(nrow(data)), ]
+}
+
+coded_positions <- function(positions, unranked) {
+  roles <- as.list(rlang::set_names(c("item", "position", "participant")))
+  study <- read_rankings(long_positions(positions), NULL, roles, unranked)
+  study$tasks[[1]]$witnesses
+}
+
+read_snacks <- function() {
+  read_preflib(system.file("extdata", "snacks.toi", package = "judgr"))
 }
 
 # Complete orderings, top-k lists, subsets and ties. The first is complete.

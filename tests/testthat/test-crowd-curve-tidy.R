@@ -13,12 +13,12 @@ test_that("tasks are averaged by kind, at the sizes that they all have", {
   expect_identical(average$kind, c("stereotyped", "random", "random"))
   both <- curve[c(1, 4), ]
   expect_equal(
-    unlist(average[1, c("distance", "se", "se_tasks", "tasks")], use.names = FALSE),
-    c(mean(both$distance), sqrt(sum(both$se^2)) / 2, abs(diff(both$distance)) / 2, 2)
+    with(average[1, ], c(distance, se, se_tasks, tasks)),
+    with(both, c(sum(distance), sqrt(sum(se^2)), abs(diff(distance)), 4) / 2)
   )
 
   groups <- tidy(curve, "groups")
-  expect_named(groups, c("kind", "task", "select", "k", "method", "group", "distance"))
+  expect_named(groups, c(names(curve)[1:5], "group", "distance"))
   expect_identical(groups$group, rep(1:20, 5))
   expect_equal(colMeans(matrix(groups$distance, 20)), curve$distance)
 })

@@ -3,7 +3,9 @@ expected <- events_of("bus", sim_events_prior)
 
 test_that("a prior helps one witness, and more witnesses help every method", {
   withr::local_seed(1)
-  curve <- crowd_curve(bus, sim_events_truth, c(28, 1), prior = expected, times = 28)
+  curve <- crowd_curve(bus, sim_events_truth, c(28, 1),
+    prior = expected, times = 28
+  )
   expect_identical(curve$k, rep(c(1L, 28L), each = 5))
   expect_identical(curve$method[1:5], names(curve_labels))
   average <- crowd_score(mallows_fit(bus), sim_events_truth)$average
@@ -24,11 +26,12 @@ test_that("the model's arguments are used", {
 
 test_that("a seed fixes the result, whatever the rows and other methods", {
   run <- function(data, ...) {
-    withr::with_seed(3, crowd_curve(data, sim_events_truth, 2:3, times = 5, ...))
+    withr::local_seed(3)
+    crowd_curve(data, sim_events_truth, 2:3, times = 5, ...)
   }
   all <- run(bus)
   expect_identical(run(bus[280:1, ]), all)
-  expect_identical(run(bus, methods = "kemeny")[], all[all$method == "kemeny", ])
+  expect_identical(run(bus, methods = "kemeny")[], all[c(3, 7), ])
   expect_equal(all$se, vapply(all$distances, stats::sd, numeric(1)) / sqrt(5))
 })
 
@@ -40,8 +43,8 @@ test_that("curves do not depend on the workers", {
 
 test_that("default sizes follow the crowd", {
   expect_identical(default_sizes(c(5, 28)), 1:28)
-  expect_equal(default_sizes(c(26, 1e6)), c(1:5, 7, 10, 15, 20, 26, 30, 50, 100))
-  snacks <- read_preflib(system.file("extdata", "snacks.toi", package = "judgr"))
+  expect_equal(default_sizes(c(26, 40)), c(1:5, 7, 10, 15, 20, 26, 30, 40))
+  snacks <- read_snacks()
   snacks$count <- snacks$count * 1e6
   curve <- withr::with_seed(4, crowd_curve(
     snacks, unique(snacks$item),
@@ -73,7 +76,10 @@ test_that("bad arguments are refused before any fit", {
     crowd_curve(bus, truth, theta_star = 1)
     crowd_curve(bus, truth, groups = 5)
   })
-  expect_error(crowd_curve(bus, truth, draws = 1e8), class = "judgr_error_limit")
+  expect_error(
+    crowd_curve(bus, truth, draws = 1e8),
+    class = "judgr_error_limit"
+  )
 })
 
 test_that("an interrupt stops a curve", {

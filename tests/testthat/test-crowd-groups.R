@@ -14,7 +14,7 @@ test_that("few groups are all used, and match aggregate_rankings()", {
   expect_identical(c(curve$distance, curve$se), c(mean(literal), 0))
 })
 
-test_that("random groups are fair samples of the people that counts stand for", {
+test_that("random groups are fair samples of the counted people", {
   withr::local_seed(2)
   task <- list(witnesses = list(count = c(60, 30, 9, 1)))
   drawn <- draw_groups(task, 5, list(select = "random", times = 4000))
@@ -27,9 +27,7 @@ test_that("random groups are fair samples of the people that counts stand for", 
 test_that("the worst come first, and equally bad people take turns", {
   withr::local_seed(3)
   positions <- rbind(1:4, c(2, 1, 3, 4), 4:1, c(1, 2, 4, 3), c(2, 1, NA, NA))
-  roles <- list(item = "item", position = "position", participant = "participant")
-  study <- read_rankings(long_positions(positions), NULL, roles, "unknown")
-  task <- c(study$tasks[[1]], list(truth = 1:4))
+  task <- list(witnesses = coded_positions(positions, "unknown"), truth = 1:4)
   worst <- function(k) {
     lapply(draw_groups(task, k, list(select = "worst", times = 9))$groups, c)
   }

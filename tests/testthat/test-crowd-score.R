@@ -9,8 +9,9 @@ test_that("a score equals what the public pieces give", {
   model <- kendall_distance(consensus(fit)$item, truth)
 
   score <- crowd_score(fit, truth)
+  columns <- c("distance", "chance", "average", "best", "better", "worse")
   expect_equal(
-    as.list(score[c("distance", "chance", "average", "best", "better", "worse")]),
+    as.list(score[columns]),
     list(
       distance = model, chance = 22.5, average = mean(own), best = min(own),
       better = sum(own < model), worse = sum(own > model)
@@ -40,7 +41,8 @@ test_that("partial answers and a tied truth are scored on shared pairs", {
     wrong <- outer(model, model, "-") * outer(truth, truth, "-") < 0
     literal <- t(apply(with_meaning(positions, unranked), 1, function(x) {
       own <- slow_distance(x, truth)
-      c(own, own + slow_distance(-x, truth), sum(wrong[which(outer(x, x, "<"))]))
+      pairs <- own + slow_distance(-x, truth)
+      c(own, pairs, sum(wrong[which(outer(x, x, "<"))]))
     }))
     score <- crowd_score(fit, truth)
     people <- as.matrix(tidy(score)[c("distance", "pairs", "model")])
@@ -61,7 +63,8 @@ test_that("counts stand for repeated people", {
   counted$n <- count[counted$participant]
   score <- function(...) glance(crowd_score(mallows_fit(...), letters[1:5]))
   expect_equal(
-    score(counted, count = n), score(long_positions(positions[rep(1:5, count), ]))
+    score(counted, count = n),
+    score(long_positions(positions[rep(1:5, count), ]))
   )
 })
 

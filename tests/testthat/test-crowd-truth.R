@@ -23,7 +23,8 @@ test_that("the truth's columns may be named as in the data", {
   renamed <- function(x) stats::setNames(x, sub("item", "event", names(x)))
   fit <- quick_fit(renamed(data), item = event, task = task)
   expect_identical(
-    crowd_score(fit, renamed(sim_events_truth)), crowd_score(fit, sim_events_truth)
+    crowd_score(fit, renamed(sim_events_truth)),
+    crowd_score(fit, sim_events_truth)
   )
 })
 
@@ -42,12 +43,4 @@ test_that("a truth that does not fit the data is refused or explained", {
   })
   expect_snapshot(score <- crowd_score(fit, c(truth$item, "<b>")))
   expect_identical(score, crowd_score(fit, truth))
-})
-
-test_that("ties count half, and unplaced items stand in the middle", {
-  expect_identical(truth_distance(c(2, 1, 3, 4), 1:4), 1)
-  expect_identical(truth_distance(c(1, 1, 1, 4), 1:4), 1.5)
-  expect_identical(truth_distance(c(2, 1, 4, 3), c(1, 1, 2, 3)), 1)
-  expect_identical(truth_distance(c(NA, 1, 2, NA), 1:4), 2.5)
-  expect_identical(truth_distance(rep(NA_integer_, 4), 1:4), 3)
 })

@@ -18,6 +18,7 @@ test_that("the plot draws the means with the right error bars", {
   expect_equal(sort(tasks$y), sort(curve$distance[curve$method == "borda"]))
   expect_length(unique(tasks$PANEL), 6)
   expect_snapshot(plot(curve, methods = "mallows"), error = TRUE)
+  expect_error(plot(rbind(curve, curve_of(1))), class = "judgr_error_fit")
 })
 
 test_that("one size, many sizes and large sizes all plot", {

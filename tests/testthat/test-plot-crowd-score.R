@@ -18,9 +18,11 @@ test_that("the plots draw the scores", {
 
   spread <- plot(score, "distances")
   drawn <- ggplot2::layer_data(spread, 1)
-  expect_equal(as.vector(tapply(drawn$y, drawn[c("PANEL", "fill")], sum)), rep(100, 4))
+  totals <- tapply(drawn$y, drawn[c("PANEL", "fill")], sum)
+  expect_equal(as.vector(totals), rep(100, 4))
   chance <- ggplot2::layer_data(spread, 2)
-  expect_equal(chance$y[chance$PANEL == 1], 100 * kendall_null(10)$probability)
+  binned <- colSums(matrix(kendall_null(10)$probability, 2))
+  expect_equal(chance$y[chance$PANEL == 1], 100 * binned)
 
   points <- ggplot2::layer_data(plot(score, "calibration"), 1)
   expect_equal(list(points$x, points$y), list(people$theta, people$distance))
@@ -43,7 +45,7 @@ test_that("unequal tasks, gaps, large crowds and lone witnesses all plot", {
     for (score in scores) expect_silent(plot(score, type))
   }
   lines <- ggplot2::layer_data(autoplot(scores[[1]]), 2)$yintercept
-  expect_equal(lines, c(mean(50 * scores[[1]]$distance / scores[[1]]$chance), 50))
+  expect_equal(lines, 50 * c(with(scores[[1]], mean(distance / chance)), 1))
 })
 
 test_that("a truth that says nothing of the witnesses' pairs cannot be drawn", {

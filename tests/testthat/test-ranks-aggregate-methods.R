@@ -24,7 +24,8 @@ test_that("Borda and Kemeny equal literal versions on messy data with counts", {
 
     ranks <- t(apply(positions, 1, function(x) {
       x <- rank(x, na.last = "keep")
-      x * (n + 1) / (sum(!is.na(x)) + 1) * ifelse(var(x, na.rm = TRUE) > 0, 1, NA)
+      spoke <- ifelse(var(x, na.rm = TRUE) > 0, 1, NA)
+      spoke * x * (n + 1) / (sum(!is.na(x)) + 1)
     }))
     means <- apply(ranks, 2, stats::weighted.mean, count, na.rm = TRUE)
     borda <- aggregate_rankings(data, unranked = unranked, count = n)
@@ -74,11 +75,9 @@ test_that("of equally common answers, the most central is taken", {
 
 test_that("pair totals equal a literal sum, and check their arguments", {
   withr::local_seed(4)
-  roles <- list(item = "item", position = "position", participant = "participant")
   for (unranked in c("last", "unknown")) {
     positions <- messy_positions(30, 6)
-    study <- read_rankings(long_positions(positions), NULL, roles, unranked)
-    answers <- study$tasks[[1]]$witnesses
+    answers <- coded_positions(positions, unranked)
     value <- matrix(stats::rnorm(36), 6)
     expect_equal(
       pair_totals(answers, value),

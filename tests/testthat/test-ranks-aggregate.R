@@ -3,15 +3,17 @@ test_that("rows, labels and direction change the result only as they should", {
   for (method in rep(names(aggregators), 6)) {
     positions <- t(replicate(sample(2:6, 1), sample(6)))
     result <- quietly_aggregate(long_positions(positions), method)
-    expect_identical(quietly_aggregate(long_positions(positions), method), result)
+    shuffled <- quietly_aggregate(long_positions(positions), method)
+    expect_identical(shuffled, result)
 
     labels <- sample(LETTERS, 6)
     renamed <- quietly_aggregate(long_positions(positions, labels), method)
     reversed <- quietly_aggregate(long_positions(7 - positions), method)
     sure <- !by_item(result, "tied")
     expect_identical(by_item(renamed, "tied", labels), !sure)
-    expect_identical(by_item(renamed, items = labels)[sure], by_item(result)[sure])
-    expect_identical(by_item(reversed)[sure], 7L - by_item(result)[sure])
+    places <- by_item(result)[sure]
+    expect_identical(by_item(renamed, items = labels)[sure], places)
+    expect_identical(by_item(reversed)[sure], 7L - places)
   }
 })
 
@@ -30,7 +32,7 @@ test_that("a tie is announced, and does not fall toward the alphabet", {
 })
 
 test_that("counts stand for repeated people", {
-  snacks <- read_preflib(system.file("extdata", "snacks.toi", package = "judgr"))
+  snacks <- read_snacks()
   copies <- snacks[rep(seq_len(nrow(snacks)), snacks$count), 1:3]
   copies$participant <- paste(copies$participant, sequence(snacks$count))
   for (method in names(aggregators)) {
@@ -80,9 +82,8 @@ test_that("the notes say what was found, and labels stay text", {
       task = t
     )
   })
-  expect_output(
-    print(quietly_aggregate(mallows_simulate(100, 9, 0), "kemeny")), "best found"
-  )
+  large <- quietly_aggregate(mallows_simulate(100, 9, 0), "kemeny")
+  expect_output(print(large), "best\\s+found")
 })
 
 test_that("bad arguments are refused", {

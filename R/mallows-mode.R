@@ -13,9 +13,20 @@ posterior_mode <- function(task, group) {
   tops <- lapply(mode_starts(task, group), climb_posterior, task, group)
   best <- tops[[1]]
   for (top in unique(tops)[-1]) {
-    if (log_posterior_ratio(top, best, task, group) > 0) best <- top
+    if (more_probable(top, best, task, group)) best <- top
   }
   best
+}
+
+# Where the draws repeat often enough to tell, they are the surer guide.
+more_probable <- function(x, y, task, group) {
+  draws <- task_group(task, group)$position
+  shares <- c(order_share(draws, x), order_share(draws, y))
+  noise <- sqrt(sum(shares) / min(task$diagnostics$ess))
+  if (abs(diff(shares)) > 3 * noise) {
+    return(shares[[1]] > shares[[2]])
+  }
+  log_posterior_ratio(x, y, task, group) > 0
 }
 
 # The median, the most frequent draws, and draws that lie far from those.
@@ -137,10 +148,7 @@ swap_neighbours <- function(position, given, model) {
 #' By bridge sampling between orders that lie along a path from one to the other.
 #' @noRd
 log_posterior_ratio <- function(to, from, task, group) {
-  shares <- seq(0, 1, length.out = 2 + min(position_distances(rbind(to), from), 8))
-  path <- unique(lapply(shares, function(share) {
-    rank((1 - share) * from + share * to, ties.method = "first")
-  }))
+  path <- order_path(from, to, 10)
   given <- lapply(path, draws_given, task, group)
   steps <- vapply(seq_along(path)[-1], function(k) {
     ends <- cbind(path[[k - 1]], path[[k]])
@@ -148,4 +156,21 @@ log_posterior_ratio <- function(to, from, task, group) {
     log_mean_exp(half(given[[k - 1]])) - log_mean_exp(-half(given[[k]]))
   }, numeric(1))
   sum(steps)
+}
+
+#' Orders at even steps along a shortest path between two different orders
+#' @param from,to Integer vectors of positions.
+#' @param steps Whole number: the most steps to take.
+#' @return List of integer vectors of positions, from `from` to `to`.
+#' @noRd
+order_path <- function(from, to, steps) {
+  # Items move at steady speeds. Jitter lets only one pair cross at a time.
+  from <- from + stats::runif(length(from), 0, 0.9)
+  start <- outer(from, from, "-")
+  end <- outer(to, to, "-")
+  crossings <- sort((start / (start - end))[start < 0 & end > 0])
+  between <- c(0, (crossings[-1] + crossings[-length(crossings)]) / 2, 1)
+  lapply(between[spread_draws(length(between), steps + 1)], function(share) {
+    rank((1 - share) * from + share * to, ties.method = "first")
+  })
 }

@@ -22,7 +22,8 @@ mallows_fit_is_whole <- function(fit) {
 
 has_columns <- function(data, columns) {
   is.data.frame(data) && all(unlist(columns) %in% names(data)) &&
-    rlang::is_string(columns$item) && all(vapply(columns, is.character, NA) | lengths(columns) == 0)
+    rlang::is_string(columns$item) &&
+    all(vapply(columns, function(x) rlang::is_string(x %||% ""), logical(1)))
 }
 
 task_is_whole <- function(task, settings, has_prior) {
@@ -38,8 +39,8 @@ task_is_whole <- function(task, settings, has_prior) {
     model_is_whole(task$model, settings),
     length(task$draws$theta_star) == size * has_prior,
     is.finite(task$draws$theta_star), task$draws$theta_star >= 0,
-    nrow(checks) > 0, is.character(checks$variable), min(checks$rhat) > 0,
-    min(checks$ess) > 0, rlang::is_scalar_integer(task$thin), task$thin > 0
+    nrow(checks) > 0, is.character(checks$variable), is.double(checks$rhat),
+    is.double(checks$ess), checks$rhat > 0, checks$ess > 0, rlang::is_scalar_integer(task$thin), task$thin > 0
   )
 }
 
@@ -49,7 +50,7 @@ group_is_whole <- function(group, size, n, unranked) {
   found <- .Call(C_responses_structure, answers)
   all(
     identical(dim(group$position), c(size, n)), is.integer(group$position),
-    range(group$position) == c(1, n), rowSums(group$position) == n * (n + 1) / 2,
+    group$position >= 1, group$position <= n, rowSums(group$position) == n * (n + 1) / 2,
     identical(dim(group$hyper), c(size, 2L)), group$hyper > 0,
     is.finite(group$hyper), identical(answers$n_items, n),
     identical(answers[names(found)], found),

@@ -125,7 +125,8 @@ enumeration_error <- function(answers, prior = NULL, ..., draws = 10000) {
       long_orderings(answers),
       prior = if (!is.null(prior)) long_orderings(prior), ..., draws = draws
     ),
-    judgr_warning_conflict = function(cause) invokeRestart("muffleWarning")
+    judgr_warning_conflict = function(cause) invokeRestart("muffleWarning"),
+    judgr_warning_unplaced = function(cause) invokeRestart("muffleWarning")
   )
   max(vapply(names(exact), function(group) {
     found <- precedence(fit, group = group)[letters[1:n], letters[1:n]]

@@ -23,10 +23,8 @@ test_that("the median, its intervals and its probability equal enumeration", {
     expect_true(all(mass(t(orders) >= found$upper) > 0.09))
   }
   best <- which.min(apart %*% exact$witnesses)
-  expect_equal(
-    glance(fit)$expected_swaps, sum(apart[best, ] * exact$witnesses),
-    tolerance = 0.02
-  )
+  swaps <- sum(apart[best, ] * exact$witnesses)
+  expect_lt(abs(glance(fit)$expected_swaps - swaps), 0.03)
 })
 
 test_that("items that the data cannot separate are flagged", {

@@ -20,6 +20,13 @@ test_that("the mode is as probable as the best order by enumeration", {
   }
 })
 
+test_that("a path between reversed orders takes one swap at a time", {
+  withr::local_seed(1)
+  path <- order_path(1:5, 5:1, 10)
+  expect_identical(path[c(1, 11)], list(1:5, 5:1))
+  expect_identical(mapply(slow_distance, path[-1], path[-11]), rep(1L, 10))
+})
+
 test_that("one witness's mode is their own order, though no draw repeats", {
   withr::local_seed(1)
   data <- mallows_simulate(40, 1)

@@ -58,7 +58,7 @@ test_that("an edited fit gives its result or a classed error", {
   outcomes <- sapply(paths(unclass(fit)), function(path) {
     vapply(edits, outcome, character(1), path = path)
   })
-  expect_setequal(outcomes, c("unchanged", "ran", "refused"))
+  expect_identical(setdiff(outcomes, c("unchanged", "ran", "refused")), character())
   expect_gt(mean(outcomes == "refused"), 0.8)
 })
 

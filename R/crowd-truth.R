@@ -10,10 +10,9 @@ read_truth <- function(truth, study, call = caller_env()) {
   lapply(seq_along(study$tasks), function(k) {
     label <- study$task_labels[k]
     own <- label %||% lone_task(study$data)
-    if (!is.null(rows[["task"]]) && !is.null(own)) {
-      rows <- rows[!is.na(match_labels(rows$task, own)), ]
-    }
-    task_truth(rows, study$tasks[[k]]$items, label, call)
+    whole <- is.null(rows[["task"]]) || is.null(own)
+    kept <- if (whole) TRUE else !is.na(match_labels(rows$task, own))
+    task_truth(rows[kept, ], study$tasks[[k]]$items, label, call)
   })
 }
 

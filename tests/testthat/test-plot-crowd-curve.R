@@ -1,6 +1,6 @@
 curve_of <- function(...) {
   withr::with_seed(1, crowd_curve(sim_events, sim_events_truth, ...,
-    methods = c("borda", "kemeny"), times = 3, task = task, kind = type
+    methods = c("borda", "kemeny"), times = 3, task = "task", kind = "type"
   ))
 }
 

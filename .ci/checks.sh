@@ -101,13 +101,30 @@ check_generated() {
 
 # The two checks that are switched off need the open internet, and the PDF
 # manual needs LaTeX.
+as_cran() {
+  _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+    "${@:2}" R CMD check --as-cran --no-manual "$1"
+  grep -x 'Status: OK' judgr.Rcheck/00check.log
+}
+
 check_cran() {
   local file
   file=$(tarball)
   cd "$work"
-  _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
-    R CMD check --as-cran --no-manual "$file"
-  grep -x 'Status: OK' judgr.Rcheck/00check.log
+  as_cran "$file"
+}
+
+# The same check on the current R, and its packages, from conda-forge.
+check_current_r() {
+  local file packages
+  file=$(tarball)
+  packages=$(Rscript -e 'source("tools/setup.R")' \
+    -e 'needed <- names(c(requirements("Imports"), requirements("Suggests")))' \
+    -e 'base <- rownames(installed.packages(priority = "base"))' \
+    -e 'cat(paste0("r-", setdiff(needed, base)))')
+  micromamba create -y -q -p "$work/conda" -c conda-forge r-base $packages
+  mkdir "$work/current" && cd "$work/current"
+  as_cran "$file" micromamba run -p "$work/conda"
 }
 
 check_installs() {

@@ -10,8 +10,11 @@ library(testthat)
 invisible(source_test_helpers("tests/testthat", env = globalenv()))
 source("tools/setup.R")
 source("bench/timing.R")
+source("bench/lagged-lmer.R")
 
-lints <- unlist(lapply(files, lintr::lint), recursive = FALSE)
+by_file <- parallel::mclapply(files, lintr::lint, mc.cores = 2)
+stopifnot(vapply(by_file, inherits, logical(1), "lints"))
+lints <- unlist(by_file, recursive = FALSE)
 for (lint in lints) {
   cat(sprintf("%s:%d: %s\n", lint$filename, lint$line_number, lint$message))
 }

@@ -39,6 +39,20 @@ works_or_refuses <- function(method, fit) {
   )
 }
 
+# The methods that go wrong after each kind of edit to one part of a fit.
+edit_faults <- function(part, fit, methods) {
+  faults <- character()
+  for (edit in names(edits)) {
+    edited <- fit
+    edited[[part]] <- edits[[edit]](fit[[part]])
+    if (!inherits(rlang::catch_cnd(nobs(edited)), "judgr_error_fit")) {
+      wrong <- names(methods)[!sapply(methods, works_or_refuses, edited)]
+      faults <- c(faults, sprintf("%s %s: %s", edit, toString(part), wrong))
+    }
+  }
+  faults
+}
+
 for (class in names(rating_models)) {
   methods <- c(every_method, if (class == "i3_mixed") mixed_methods)
 
@@ -64,19 +78,7 @@ for (class in names(rating_models)) {
     fit <- readRDS(saved_files(class)[[1]])$fit
     inner <- lapply(names(fit$trials), function(name) c("trials", name))
     quick <- methods[!names(methods) %in% c("plot", "plan", "placebo")]
-    faults <- character()
-    for (part in c(as.list(names(fit)), inner)) {
-      for (edit in names(edits)) {
-        edited <- fit
-        edited[[part]] <- edits[[edit]](fit[[part]])
-        if (!inherits(rlang::catch_cnd(nobs(edited)), "judgr_error_fit")) {
-          fine <- vapply(quick, works_or_refuses, logical(1), edited)
-          faults <- c(faults, sprintf(
-            "%s %s: %s", edit, toString(part), names(quick)[!fine]
-          ))
-        }
-      }
-    }
+    faults <- unlist(lapply(c(names(fit), inner), edit_faults, fit, quick))
     expect_identical(faults, character())
   })
 }

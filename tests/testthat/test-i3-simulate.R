@@ -21,7 +21,7 @@ test_that("regressing on the truth finds the weights and the error", {
 })
 
 test_that("drift is a random walk, and a scale rounds and bounds", {
-  data <- simulate_seeded(1, 500, 40, 1, w = 0, g = 0, sd_error = 0, drift = 0.2)
+  data <- simulate_seeded(1, 99, 99, 1, w = 0, g = 0, sd_error = 0, drift = 0.2)
   expect_equal(stats::sd(diff(data$rating - data$truth)), 0.2, tolerance = 0.02)
   expect_setequal(simulate_seeded(1, scale = c(3, 7))$rating, 3:7)
 })

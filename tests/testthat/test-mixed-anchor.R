@@ -6,7 +6,9 @@ test_that("the anchor moves each participant as a whole, and nothing else", {
   expect_equal(impressions(average)$se, impressions(start)$se)
 
   rated <- !is.na(data$rating)
-  by_person <- function(x) as.vector(tapply(x[rated], data$participant[rated], mean))
+  by_person <- function(x) {
+    as.vector(tapply(x[rated], data$participant[rated], mean))
+  }
   expect_equal(by_person(augment(average)$.contamination), double(5))
   shift <- augment(average)$.impression - augment(start)$.impression
   expect_equal(
@@ -36,7 +38,8 @@ test_that("a step at the start of each run does not lift the impressions", {
   expect_equal(mean(impressions(fit)$impression), level, tolerance = 0.01)
   expect_equal(mean(stimulus_norms(fit)$norm), level, tolerance = 0.01)
   expect_warning(variance_components(fit), class = "judgr_warning_run_start")
-  expect_equal(mean(decontaminate(fit, data)$impression), level, tolerance = 0.01)
+  again <- decontaminate(fit, data)
+  expect_equal(mean(again$impression), level, tolerance = 0.01)
   start <- quietly(update(fit, anchor = "start"))
   expect_gt(mean(impressions(start)$impression), level + 2)
 })

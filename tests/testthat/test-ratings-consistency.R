@@ -30,7 +30,8 @@ test_that("groups come as a column, a named vector or a table", {
   table <- unique(movies[c("stimulus", "genre")])
   ratio <- function(groups) group_clustering(fit, groups, times = 1)$ratio[-1]
   expect_equal(ratio(table), ratio("genre"))
-  expect_equal(ratio(stats::setNames(table$genre, table$stimulus)), ratio(table))
+  named <- stats::setNames(table$genre, table$stimulus)
+  expect_equal(ratio(named), ratio(table))
   expect_error(ratio(1:3), class = "judgr_error_argument")
   expect_error(ratio(table[-1, ]), class = "judgr_error_groups")
   expect_error(group_clustering(fit, genr), "nearest is \"genre\"")

@@ -42,7 +42,7 @@ test_that("degenerate data give finite results or a classed error", {
       unlist(impressions(fit)), coef(fit), fitted(fit), glance(fit)$sigma
     )
     expect_true(all(is.finite(numbers)))
-    expect_no_match(paste(printed(fit), report_text(fit)), "\\bNaN?\\b|\\bNA\\b")
+    expect_no_match(paste(printed(fit), report_text(fit)), "\\b(NaN|NA)\\b")
   }
   expect_gt(fitted, 50)
 })

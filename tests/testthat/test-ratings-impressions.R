@@ -41,7 +41,8 @@ test_that("the norms of I3 are t intervals over participants", {
   fit <- i3_fit(ragged_ratings(), h = 1, ridge = 1)
   values <- impressions(fit)
   norm <- stimulus_norms(fit, level = 0.9)[2, ]
-  test <- stats::t.test(values$impression[values$stimulus == 2], conf.level = 0.9)
+  second <- values$impression[values$stimulus == 2]
+  test <- stats::t.test(second, conf.level = 0.9)
   expect_equal(c(norm$lower, norm$upper), test$conf.int, ignore_attr = TRUE)
   expect_identical(norm$n, 4L)
 

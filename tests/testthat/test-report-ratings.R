@@ -19,7 +19,8 @@ test_that("no effect is never reported as one", {
     expect_no_match(results(model(null)), "weight of")
     expect_match(toString(report_text(model(null, h = 0))), "No correction")
   }
-  expect_match(results(i3_fit(null, h = 1, validation = 9)), "no clear evidence")
+  fixed <- i3_fit(null, h = 1, validation = 9)
+  expect_match(results(fixed), "no clear evidence")
   expect_match(results(i3_mixed(null, h = 1)), "No sequential effect was found")
 })
 

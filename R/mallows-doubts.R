@@ -1,5 +1,7 @@
-# Every doubt is printed with the fit, and all but these also warn while fitting.
-quiet_mallows_doubts <- c("silent", "one_witness", "near_chance", "weak_prior")
+# Every doubt is printed with the fit. All but these also warn while fitting.
+quiet_mallows_doubts <- c(
+  "silent", "one_witness", "near_chance", "weak_prior", "camps"
+)
 
 signal_mallows_doubts <- function(fit) {
   doubts <- mallows_doubts(fit)
@@ -104,64 +106,4 @@ coverage_doubts <- function(task, label) {
     )
   })
   unlist(doubts)
-}
-
-#' The share of the pairs that a group ordered which go against an order
-#' @param answers List from `new_answers()`.
-#' @param position Integer vector: each item's position in that order.
-#' @noRd
-opposed_share <- function(answers, position) {
-  sum(answers$count * answer_distances(answers, position)) /
-    sum(answers$count * answers$pairs)
-}
-
-# Is the group's mean theta probably so low that 42% of pairs are reversed?
-near_chance <- function(task, group) {
-  theta <- stats::median(task_group(task, group)$hyper[, 1])
-  n <- length(task$items)
-  mallows_mean_distance(n, max(theta, 1e-6)) > 0.42 * choose(n, 2)
-}
-
-#' Do the witnesses contradict a prior group that agrees within itself?
-#'
-#' Either the order that they imply is almost surely unrelated or opposed to the
-#' prior group's, or, where they are too few to overrule it, their own answers
-#' oppose it by more than a guess would.
-#' @noRd
-prior_conflicts <- function(task) {
-  n <- length(task$items)
-  natural <- group_median(task, "prior")
-  if (opposed_share(task$prior, natural) > 1 / 3) {
-    return(FALSE)
-  }
-  kept <- spread_draws(nrow(task$draws$position), 200)
-  apart <- position_distances(task$draws$position[kept, , drop = FALSE], natural)
-  guess_sd <- sqrt(n * (n - 1) * (2 * n + 5) / 72) / choose(n, 2)
-  mean(apart > 0.4 * choose(n, 2)) > 0.95 ||
-    opposed_share(task$witnesses, natural) > 0.5 + 1.645 * guess_sd
-}
-
-agreement_doubts <- function(task, label) {
-  has_prior <- !is.null(task$prior)
-  c(
-    conflict = if (has_prior && prior_conflicts(task)) {
-      sentence("The witnesses clearly conflict with the prior
-                group{in_task(label)}. Either the events did not run as people
-                expect, or the witnesses are wrong. Check that positions run the
-                same way in both, and compare the fit without `prior`.")
-    },
-    one_witness = if (!has_prior && sum(task$witnesses$count) == 1) {
-      sentence("With one witness and no prior group{in_task(label)}, the order
-                is that person's own, and how sure it is rests on the prior for
-                theta alone.")
-    },
-    near_chance = if (near_chance(task, "witnesses")) {
-      sentence("The witnesses agree little more than guessers
-                would{in_task(label)}.")
-    },
-    weak_prior = if (has_prior && near_chance(task, "prior")) {
-      sentence("The prior group agrees little more than guessers
-                would{in_task(label)}.")
-    }
-  )
 }

@@ -8,7 +8,7 @@ mallows_fit_is_whole <- function(fit) {
   given <- settings[c("ability", "theta0", "lambda", "theta_star")]
   do.call(mallows_settings, c(given[lengths(given) > 0], has_prior = has_prior))
   all(
-    length(fit$tasks) == max(length(fit$task_labels), 1),
+    length(fit$tasks) == length(fit$task_labels %||% 1),
     is.null(fit$task_labels) == is.null(fit$columns$task),
     is.atomic(fit$task_labels %||% 1), !anyNA(fit$task_labels),
     has_columns(fit$data, fit$columns),

@@ -61,6 +61,17 @@ test_that("a conflict with the prior group warns, and agreement does not", {
   }
 })
 
+test_that("a second camp is noted, but guessers are not taken for one", {
+  withr::local_seed(1)
+  camp <- function(order, theta) {
+    answers <- rbind(rmallows(25, 1:10, 1), rmallows(15, order, theta))
+    second_camp(quick_fit(long_orderings(answers))$tasks[[1]])
+  }
+  expect_identical(camp(10:1, 1), 15)
+  expect_identical(camp(c(6:10, 1:5), 1), 15)
+  expect_identical(replicate(10, camp(10:1, 0)), rep(0, 10))
+})
+
 test_that("guessing is noted", {
   withr::local_seed(1)
   guesses <- mallows_simulate(letters[1:10], 60, 0)

@@ -7,8 +7,9 @@
 #'
 #' * `sim_events`: 28 witnesses recall the order of each sequence. Some are
 #'   better than others throughout.
-#' * `sim_events_prior`: 16 other people, who saw nothing, put the same events in
-#'   the order that seems natural. For the random sequences they are near chance.
+#' * `sim_events_prior`: 16 other people, who saw nothing, put the same events
+#'   in the order that seems natural. For the random sequences they are near
+#'   chance.
 #' * `sim_events_truth`: the true orders.
 #'
 #' @format Tibbles with one row per placed event:

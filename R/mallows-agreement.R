@@ -26,8 +26,9 @@ prior_conflicts <- function(task) {
   if (opposed_share(task$prior, natural) > 1 / 3) {
     return(FALSE)
   }
-  kept <- spread_draws(nrow(task$draws$position), 200)
-  apart <- position_distances(task$draws$position[kept, , drop = FALSE], natural)
+  draws <- task$draws$position
+  kept <- spread_draws(nrow(draws), 200)
+  apart <- position_distances(draws[kept, , drop = FALSE], natural)
   guess_sd <- sqrt(n * (n - 1) * (2 * n + 5) / 72) / choose(n, 2)
   mean(apart > 0.4 * choose(n, 2)) > 0.95 ||
     opposed_share(task$witnesses, natural) > 0.5 + 1.645 * guess_sd

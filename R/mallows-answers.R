@@ -28,12 +28,13 @@ new_answers <- function(person, item, level, participants, count, n_items,
 }
 
 tie_patterns <- function(person, level, placed) {
-  first <- which(differs(person) | differs(level))
-  size <- diff(c(first, length(person) + 1L))
-  owner <- person[first][size > 1]
-  size <- size[size > 1]
   ties <- integer(length(placed))
-  if (length(size) > 0) {
+  # Without ties, a person's last level is the number that they placed.
+  if (sum(level[cumsum(placed)[placed > 0]]) < length(level)) {
+    first <- which(differs(person) | differs(level))
+    size <- diff(c(first, length(person) + 1L))
+    owner <- person[first][size > 1]
+    size <- size[size > 1]
     sorted <- order(owner, size)
     sizes <- unname(split(size[sorted], owner[sorted]))
     ties[unique(owner)] <- vctrs::vec_group_id(sizes)
@@ -79,16 +80,19 @@ read_answers <- function(rows, items, unranked, call) {
   check_item_count(n, rows, call)
   sorted <- order(person, rows$position, item, na.last = NA, method = "radix")
   if (length(sorted) == 0) abort_no_order(rows, call)
-  starts <- differs(person[sorted])
-  steps <- cumsum(starts | differs(rows$position[sorted]))
+  person <- person[sorted]
+  position <- rows$position[sorted]
+  starts <- differs(person)
+  fresh <- starts | differs(position)
+  steps <- cumsum(fresh)
   answers <- new_answers(
-    person[sorted], item[sorted], steps - cummax(steps * starts) + 1L,
+    person, item[sorted], steps - cummax(steps * starts) + 1L,
     rows$people$labels, person_counts(rows, call), n,
     identical(unranked, "last")
   )
   if (is.null(unranked)) check_complete(answers, rows, items, call)
   if (all(answers$pairs == 0)) abort_no_order(rows, call)
-  warn_of_codes(rows, rows$position[sorted][!differs(steps)], n)
+  warn_of_codes(rows, position[!fresh], n)
   answers
 }
 
@@ -171,10 +175,10 @@ check_complete <- function(answers, rows, items, call) {
   }
   first <- short[[1]]
   own <- answers$item[answers$start[first] + seq_len(placed[first])] + 1L
+  items <- label_text(items[setdiff(seq_along(items), own)])
   abort_judgr("incomplete", c(
     "{name_person(rows, first)} did not place
-     {.val {label_text(items[setdiff(seq_along(items), own)])}}\\
-     {in_task(rows$task)}.",
+     {.val {items}}{in_task(rows$task)}.",
     x = if (length(short) > 1) "{length(short)} participants left items out.",
     i = 'Use {.code unranked = "last"} if the items that a person left out
          belong after all that they placed, as in a top-3 list.',

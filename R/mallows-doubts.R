@@ -73,37 +73,41 @@ answer_gaps <- function(answers) {
 }
 
 coverage_doubts <- function(task, label) {
-  items <- label_text(task$items)
-  doubts <- lapply(task_groups(task), function(group) {
-    answers <- task[[group]]
-    gaps <- answer_gaps(answers)
-    who <- if (group == "prior") "the prior group" else "the witnesses"
-    silent <- label_text(answers$participants[answers$pairs == 0])
-    smallest <- unlist(gaps$sets[which.min(lengths(gaps$sets))])
-    c(
-      unplaced = if (length(gaps$unplaced) > 0) {
-        sentence(paste(
-          "None of {who} placed {.val {items[gaps$unplaced]}}{in_task(label)},",
-          "so their answers", if (answers$last) {
-            "say only that {cli::qty(length(gaps$unplaced))}{?it comes/they
-             come} last."
-          } else {
-            "say nothing of where {cli::qty(length(gaps$unplaced))}{?it
-             belongs/they belong}."
-          }
-        ))
-      },
-      disconnected = if (length(gaps$sets) > 1) {
-        sentence("The items{in_task(label)} fall into {length(gaps$sets)} sets
-                  that {who} never compared with each other, so their answers
-                  say nothing of the order between sets. The smallest set is
-                  {.val {items[smallest]}}.")
-      },
-      silent = if (length(silent) > 0) {
-        sentence("Among {who}{in_task(label)}, {.val {silent}} put no item
-                  before another, and so had no say.")
-      }
-    )
-  })
-  unlist(doubts)
+  groups <- c(witnesses = "the witnesses", prior = "the prior group")
+  unlist(lapply(task_groups(task), function(name) {
+    gap_doubts(task[[name]], label_text(task$items), groups[[name]], label)
+  }))
+}
+
+#' @param items Character vector of the task's labels.
+#' @param who String: the group, in words.
+#' @param label The task's label, or `NULL`.
+#' @inheritParams answer_gaps
+#' @noRd
+gap_doubts <- function(answers, items, who, label) {
+  gaps <- answer_gaps(answers)
+  unplaced <- items[gaps$unplaced]
+  silent <- label_text(answers$participants[answers$pairs == 0])
+  c(
+    unplaced = if (length(unplaced) > 0) {
+      sentence(paste(
+        "None of {who} placed {.val {unplaced}}{in_task(label)}, so their",
+        "answers {cli::qty(unplaced)}", if (answers$last) {
+          "say only that {?it comes/they come} last."
+        } else {
+          "say nothing of where {?it belongs/they belong}."
+        }
+      ))
+    },
+    disconnected = if (length(gaps$sets) > 1) {
+      sentence("The items{in_task(label)} fall into {length(gaps$sets)} sets
+                that {who} never compared with each other, so their answers say
+                nothing of the order between sets. The smallest set is
+                {.val {items[gaps$sets[[which.min(lengths(gaps$sets))]]]}}.")
+    },
+    silent = if (length(silent) > 0) {
+      sentence("Among {who}{in_task(label)}, {.val {silent}} put no item before
+                another, and so had no say.")
+    }
+  )
 }

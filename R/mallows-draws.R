@@ -5,8 +5,8 @@ posterior::as_draws
 #' Posterior draws from a fit to orderings
 #'
 #' Hands the draws to the posterior package, and so to bayesplot and others. A
-#' fit does not store each person's theta. Those are drawn here, given the stored
-#' draws, and are the same on every call.
+#' fit does not store each person's theta. Those are drawn here, given the
+#' stored draws, and are the same on every call.
 #'
 #' @param x A fit from [mallows_fit()].
 #' @param abilities Flag: include each person's theta? They take 8 bytes for

@@ -140,7 +140,7 @@ check_mallows_size <- function(tasks, settings, call = caller_env()) {
   }
   check_cells(
     columns * settings$chains * settings$draws,
-    "Keep fewer `draws`; `thin` runs the chains for longer without keeping more.",
+    "Keep fewer `draws`; `thin` runs chains for longer without keeping more.",
     call
   )
 }

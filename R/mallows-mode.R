@@ -62,7 +62,7 @@ draws_given <- function(position, task, group) {
   c(part, list(theta_star = task$draws$theta_star))
 }
 
-#' Log joint densities, as a matrix of draws by orders, up to a constant per draw
+#' Log joint densities, draws by orders, up to a constant for each draw
 #' @param orders Integer matrix with the positions of an order in each column.
 #' @param given List from `draws_given()`.
 #' @noRd
@@ -81,7 +81,8 @@ draws_as_answers <- function(given) {
   x <- given$position
   list(
     n_items = ncol(x), last = 0L, start = ncol(x) * (0:nrow(x)),
-    item = col(x)[order(row(x), x)] - 1L, level = rep(seq_len(ncol(x)), nrow(x)),
+    item = col(x)[order(row(x), x)] - 1L,
+    level = rep(seq_len(ncol(x)), nrow(x)),
     count = pmax(given$theta_star, 1e-300) / nrow(x)
   )
 }
@@ -139,13 +140,14 @@ swap_neighbours <- function(position, given, model) {
     change <- change - given$theta_star * sign(other[, -1] - other[, -n])
   }
   gain <- apply(change, 2, log_mean_exp)
-  best <- gain > 1e-9 & gain > c(-Inf, gain[-(n - 1)]) & gain >= c(gain[-1], -Inf)
+  best <- gain > 1e-9 & gain > c(-Inf, gain[-(n - 1)]) &
+    gain >= c(gain[-1], -Inf)
   Reduce(swapped, which(best), position)
 }
 
 #' The log of the ratio of two orders' posterior probabilities
 #'
-#' By bridge sampling between orders that lie along a path from one to the other.
+#' By bridge sampling between orders along a path from one to the other.
 #' @noRd
 log_posterior_ratio <- function(to, from, task, group) {
   path <- order_path(from, to, 10)

@@ -1,6 +1,8 @@
 # The hyperpriors, as normal distributions of logarithms; see ?mallows_fit.
 mean_spread <- 1
-shape_prior <- c(centre = log(3), spread = 1, lower = log(0.25), upper = log(50))
+shape_prior <- c(
+  centre = log(3), spread = 1, lower = log(0.25), upper = log(50)
+)
 link_prior <- c(centre = log(2), spread = 0.5, lower = -Inf, upper = Inf)
 
 # The most nodes that an integral over theta may take.

@@ -31,7 +31,8 @@ task_is_whole <- function(task, settings, has_prior) {
   n <- length(task$items)
   checks <- task$diagnostics
   all(
-    is.atomic(task$items), !anyNA(task$items), !is.null(task$prior) == has_prior,
+    is.atomic(task$items), !anyNA(task$items),
+    !is.null(task$prior) == has_prior,
     vapply(task_groups(task), function(name) {
       group_is_whole(task_group(task, name), size, n, settings$unranked)
     }, logical(1)),
@@ -40,7 +41,8 @@ task_is_whole <- function(task, settings, has_prior) {
     length(task$draws$theta_star) == size * has_prior,
     is.finite(task$draws$theta_star), task$draws$theta_star >= 0,
     nrow(checks) > 0, is.character(checks$variable), is.double(checks$rhat),
-    is.double(checks$ess), checks$rhat > 0, checks$ess > 0, rlang::is_scalar_integer(task$thin), task$thin > 0
+    is.double(checks$ess), checks$rhat > 0, checks$ess > 0,
+    rlang::is_scalar_integer(task$thin), task$thin > 0
   )
 }
 
@@ -50,7 +52,8 @@ group_is_whole <- function(group, size, n, unranked) {
   found <- .Call(C_responses_structure, answers)
   all(
     identical(dim(group$position), c(size, n)), is.integer(group$position),
-    group$position >= 1, group$position <= n, rowSums(group$position) == n * (n + 1) / 2,
+    group$position >= 1, group$position <= n,
+    rowSums(group$position) == n * (n + 1) / 2,
     identical(dim(group$hyper), c(size, 2L)), group$hyper > 0,
     is.finite(group$hyper), identical(answers$n_items, n),
     identical(answers[names(found)], found),

@@ -69,7 +69,8 @@ first_doubts <- function(doubts, most = 8) {
   }
   # Those that warned come first.
   sorted <- doubts[order(names(doubts) %in% quiet_mallows_doubts)]
-  c(sorted[seq_len(most)], paste("summary() lists", length(doubts) - most, "more."))
+  rest <- paste("summary() lists", length(doubts) - most, "more.")
+  c(sorted[seq_len(most)], rest)
 }
 
 #' A count that may differ between tasks: "1 item", or "10 to 12 items"
@@ -100,7 +101,8 @@ mallows_heading <- function(fit) {
     count_items(fit), " ordered by ",
     count_people(fit, "witnesses", "witness", "witnesses"),
     if (!is.null(fit$prior)) {
-      paste(" and a prior group of", count_people(fit, "prior", "person", "people"))
+      size <- count_people(fit, "prior", "person", "people")
+      paste(" and a prior group of", size)
     },
     if (fit$settings$ability == "shared") ", with one shared ability"
   )

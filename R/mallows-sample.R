@@ -27,7 +27,7 @@ run_chain <- function(chain, task, sweeps, held = NULL) {
 bind_chains <- function(chains, draws) {
   parts <- rlang::set_names(names(chains[[1]]))
   lapply(parts, function(part) {
-    bound <- do.call(rbind, lapply(chains, function(x) matrix(x[[part]], draws)))
+    bound <- do.call(rbind, lapply(lapply(chains, `[[`, part), matrix, draws))
     if (part == "theta_star") bound[, 1] else bound
   })
 }
@@ -53,8 +53,8 @@ fit_task <- function(task, settings) {
   task
 }
 
-# Stricter than `has_converged()`, but loose enough that the noise in R-hat, which
-# grows as the effective sample shrinks, seldom costs a second run.
+# Stricter than `has_converged()`, but loose enough that the noise in R-hat,
+# which grows as the effective sample shrinks, seldom costs a second run.
 has_mixed <- function(diagnostics, total) {
   noise <- 20 / pmax(diagnostics$ess, total / 4)
   all(

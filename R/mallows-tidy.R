@@ -27,9 +27,9 @@
 #'   median order; `.resid`, how many places later than that the person put it,
 #'   counting only the items that their answer covers; and their `.theta`.
 #'
-#'   `coef()` gives the estimates of the `"parameters"` as a named vector, or for
-#'   several tasks as a matrix with a row for each. `nobs()` gives the number of
-#'   orderings by witnesses, over all tasks.
+#'   `coef()` gives the estimates of the `"parameters"` as a named vector, or
+#'   for several tasks as a matrix with a row for each. `nobs()` gives the
+#'   number of orderings by witnesses, over all tasks.
 #' @examples
 #' set.seed(1)
 #' fit <- mallows_fit(sim_events[sim_events$task == "clay", ])

@@ -35,17 +35,20 @@ plot_abilities <- function(fit, group) {
 hyperprior_draws <- function(task, size) {
   model <- task$model
   draw <- function(prior) {
-    if (prior[["spread"]] == 0) {
-      return(rep(exp(prior[["centre"]]), size))
+    centre <- prior[["centre"]]
+    spread <- prior[["spread"]]
+    if (spread == 0) {
+      return(rep(exp(centre), size))
     }
-    bounds <- (prior[c("lower", "upper")] - prior[["centre"]]) / prior[["spread"]]
-    share <- stats::runif(size, stats::pnorm(bounds[[1]]), stats::pnorm(bounds[[2]]))
-    exp(stats::qnorm(share, prior[["centre"]], prior[["spread"]]))
+    ends <- stats::pnorm(prior[c("lower", "upper")], centre, spread)
+    stats::qlnorm(stats::runif(size, ends[[1]], ends[[2]]), centre, spread)
   }
   hyper <- function() {
     shape <- draw(model$shape)
-    gamma <- model$shared && model$rate > 0
-    cbind(if (gamma) stats::rgamma(size, shape, model$rate) else draw(model$mean), shape)
+    if (model$shared && model$rate > 0) {
+      return(cbind(stats::rgamma(size, shape, model$rate), shape))
+    }
+    cbind(draw(model$mean), shape)
   }
   draws <- list(hyper = hyper(), prior_hyper = hyper())
   draws$theta_star <- draws$prior_hyper[, 1] * draw(model$link)
@@ -63,7 +66,8 @@ parameter_titles <- c(
 plot_parameters <- function(fit, call = caller_env()) {
   curves <- with_fit_seed(fit, by_task, function(task) {
     draws <- list(
-      Posterior = task_variables(task)$hyper, Prior = hyperprior_draws(task, 2e4)
+      Posterior = task_variables(task)$hyper,
+      Prior = hyperprior_draws(task, 2e4)
     )
     vctrs::vec_rbind(!!!lapply(names(draws), function(series) {
       x <- draws[[series]]
@@ -91,10 +95,13 @@ plot_parameters <- function(fit, call = caller_env()) {
     if (length(fit$tasks) == 1) {
       ggplot2::facet_wrap("panel", scales = "free_x")
     } else {
-      ggplot2::facet_grid(
-        task ~ panel,
-        scales = "free_x", labeller = ggplot2::labeller(task = short_labels)
-      ) |> list(ggplot2::theme(strip.text.y = ggplot2::element_text(angle = 0)))
+      list(
+        ggplot2::facet_grid(
+          task ~ panel,
+          scales = "free_x", labeller = ggplot2::labeller(task = short_labels)
+        ),
+        ggplot2::theme(strip.text.y = ggplot2::element_text(angle = 0))
+      )
     }
 }
 
@@ -105,7 +112,9 @@ plot_traces <- function(fit) {
     checks <- task$diagnostics[order(task$diagnostics$ess), ]
     worst <- utils::head(checks$variable, if (length(fit$tasks) > 1) 1 else 3)
     variables <- task_variables(task)
-    names <- lapply(names(variables), variable_names, task = task, variables = variables)
+    names <- lapply(names(variables), function(part) {
+      variable_names(task, variables, part)
+    })
     values <- do.call(cbind, variables)[, match(worst, unlist(names))]
     dim(values) <- c(fit$settings$draws, chains, length(worst))
     values <- values[kept, , , drop = FALSE]
@@ -166,5 +175,5 @@ plot_check <- function(fit, group) {
       labels = function(x) paste0(100 * x, "%")
     ) +
     task_panels(bins, "free") +
-    ggplot2::labs(caption = "Bars: observed. Points: predicted, with 95% ranges.")
+    ggplot2::labs(caption = "Bars: observed. Points: predicted, 95% ranges.")
 }

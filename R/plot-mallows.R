@@ -1,7 +1,7 @@
 #' Plot a fit to orderings
 #'
-#' Where there are more labels than fit, some are left out. To see them all, make
-#' the figure taller, or show part of the order with `positions`.
+#' Where there are more labels than fit, some are left out. To see them all,
+#' make the figure taller, or show part of the order with `positions`.
 #'
 #' @param object,x A fit from [mallows_fit()].
 #' @param type String: which plot.
@@ -142,7 +142,7 @@ plot_positions <- function(fit, group, rows) {
       colours = grDevices::colorRampPalette(
         c("white", judgr_colours[c("light", "main")], "#00304C")
       )(7),
-      breaks = c(0, 0.5, 1), 
+      breaks = c(0, 0.5, 1),
       guide = ggplot2::guide_colourbar(barheight = 0.6, title.vjust = 1)
     ) +
     ggplot2::scale_x_continuous(

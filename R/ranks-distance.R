@@ -118,11 +118,12 @@ ordering_positions <- function(x, y, arg, call) {
     col(x)[!is.na(item)]
   if (anyNA(positions)) {
     gap <- which(is.na(positions), arr.ind = TRUE)[1, ]
+    y <- names(y)[gap[[2]]]
     abort_judgr("items", c(
       "{.arg x} and {.arg {arg}} must hold the same items, once each.",
       x = paste0(
         if (nrow(x) > 1) "Row {gap[[1]]} of ",
-        "{.arg x} lacks {.val {names(y)[gap[[2]]]}}."
+        "{.arg x} lacks {.val {y}}."
       )
     ), call = call)
   }

@@ -119,6 +119,7 @@ report_sampling <- function(fit, italic) {
   facts <- glance(fit)
   thin <- unique(range(vapply(fit$tasks, `[[`, integer(1), "thin")))
   rhat <- max(facts$rhat)
+  rhat <- if (is.finite(rhat)) format_fixed(rhat) else "undefined"
   c(
     paste0(
       "We ran ", count_of(fit$settings$chains, "Markov chain"),
@@ -129,10 +130,8 @@ report_sampling <- function(fit, italic) {
     ),
     sentence(
       "Among the variables that a screen found to mix worst, the largest
-       {italic('R')}-hat was
-       {if (is.finite(rhat)) format_fixed(rhat) else 'undefined'} and the
-       smallest bulk effective sample size was
-       {format_count(round(min(facts$ess)))}. We report the order with the
+       {italic('R')}-hat was {rhat} and the smallest bulk effective sample size
+       was {format_count(round(min(facts$ess)))}. We report the order with the
        least expected Kendall distance from the underlying one, and posterior
        medians with 95% credible intervals (CrI)."
     )

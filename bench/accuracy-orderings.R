@@ -25,7 +25,9 @@ mallows <- function(data, ..., estimate = "median") {
 }
 
 plackett_luce <- function(data) {
-  ranks <- tapply(data$position, data[c("participant", "item")], sum, default = 0)
+  ranks <- tapply(
+    data$position, data[c("participant", "item")], sum, default = 0
+  )
   -c(stats::coef(PlackettLuce::PlackettLuce(PlackettLuce::as.rankings(ranks))))
 }
 
@@ -78,7 +80,9 @@ one_witness <- function(prior_theta, theta_star, times = 200) {
     events <- sample(letters[1:10])
     witness <- mallows_simulate(events, 1, 0.25)
     natural <- rmallows(1, events, theta_star)[1, ]
-    prior <- mallows_simulate(natural, 16, prior_theta, lambda = 4 / prior_theta)
+    prior <- mallows_simulate(
+      natural, 16, prior_theta, lambda = 4 / prior_theta
+    )
     fit <- suppressWarnings(mallows_fit(witness, prior = prior))
     c(
       alone = kendall_distance(witness$item, events),

@@ -12,13 +12,15 @@ measure <- function(items, people, ability = "individual", placed = items) {
     subsets(items, people, placed, theta)
   }
   before <- sum(gc(reset = TRUE)[, 2])
-  time <- system.time(
-    fit <- mallows_fit(data, ability = ability, unranked = "unknown")
-  )
+  fit <- mallows_fit(data, ability = ability, unranked = "unknown")
   peak <- sum(gc()[, 6]) - before
+  seconds <- cpu_seconds(
+    mallows_fit(data, ability = ability, unranked = "unknown"),
+    times = 1
+  )
   row <- data.frame(
     items, placed, people, ability,
-    seconds = signif(sum(time[1:2]), 2), peak_mb = round(peak),
+    seconds = signif(seconds, 2), peak_mb = round(peak),
     fit_mb = signif(as.numeric(utils::object.size(fit)) / 2^20, 2),
     thin = fit$tasks[[1]]$thin, ess = round(glance(fit)$ess)
   )

@@ -1,5 +1,5 @@
 # Effective draws of the median item's position per CPU second, for the whole
-# call, beside BayesMallows at its best leap size: 
+# call, beside BayesMallows at its best leap size:
 # Rscript bench/speed-orderings.R (about three minutes, nearly all the peer's)
 source("bench/timing.R")
 library(judgr)
@@ -17,7 +17,10 @@ own_rate <- function(data, ability) {
     c(seconds = sum(time[1:2]), ess = median_ess(draws))
   })
   total <- rowSums(runs)
-  c(seconds = total[["seconds"]] / 20, rate = total[["ess"]] / total[["seconds"]])
+  c(
+    seconds = total[["seconds"]] / 20,
+    rate = total[["ess"]] / total[["seconds"]]
+  )
 }
 
 # The peer gets every advantage: one long chain, started at the true values so

@@ -15,6 +15,7 @@ fit <- mallows_fit(
   task = task, prior = prior, unranked = "last", chains = 2, draws = 200
 )
 saveRDS(
-  fit, sprintf("tests/testthat/fixtures/mallows_fit-%d.rds", fit$format_version),
+  fit,
+  sprintf("tests/testthat/fixtures/mallows_fit-%d.rds", fit$format_version),
   version = 2, compress = "xz"
 )

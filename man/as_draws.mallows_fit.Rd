@@ -25,8 +25,8 @@ with \code{prior_}. If the fit has tasks, the task is the first index, as in
 }
 \description{
 Hands the draws to the posterior package, and so to bayesplot and others. A
-fit does not store each person's theta. Those are drawn here, given the stored
-draws, and are the same on every call.
+fit does not store each person's theta. Those are drawn here, given the
+stored draws, and are the same on every call.
 }
 \examples{
 set.seed(1)

@@ -46,8 +46,8 @@ items at those positions of the order.}
 A ggplot, which you can add to. \code{plot()} also draws it.
 }
 \description{
-Where there are more labels than fit, some are left out. To see them all, make
-the figure taller, or show part of the order with \code{positions}.
+Where there are more labels than fit, some are left out. To see them all,
+make the figure taller, or show part of the order with \code{positions}.
 }
 \examples{
 set.seed(1)

@@ -36,8 +36,9 @@ stereotyped, such as a wedding, and three have no story line.
 \itemize{
 \item \code{sim_events}: 28 witnesses recall the order of each sequence. Some are
 better than others throughout.
-\item \code{sim_events_prior}: 16 other people, who saw nothing, put the same events in
-the order that seems natural. For the random sequences they are near chance.
+\item \code{sim_events_prior}: 16 other people, who saw nothing, put the same events
+in the order that seems natural. For the random sequences they are near
+chance.
 \item \code{sim_events_truth}: the true orders.
 }
 }

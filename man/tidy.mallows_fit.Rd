@@ -65,9 +65,9 @@ and the worst \code{rhat} and \code{ess} found while fitting, and \code{converge
 median order; \code{.resid}, how many places later than that the person put it,
 counting only the items that their answer covers; and their \code{.theta}.
 
-\code{coef()} gives the estimates of the \code{"parameters"} as a named vector, or for
-several tasks as a matrix with a row for each. \code{nobs()} gives the number of
-orderings by witnesses, over all tasks.
+\code{coef()} gives the estimates of the \code{"parameters"} as a named vector, or
+for several tasks as a matrix with a row for each. \code{nobs()} gives the
+number of orderings by witnesses, over all tasks.
 }
 \description{
 Tables from a fit to orderings

@@ -113,7 +113,8 @@ void joint_guess_hyper(joint *j, int which, const hyper_guess *guess) {
       current = trial;
     }
   }
-  if (memcmp(kept, g->now.hyper, sizeof kept) != 0)
+  if (kept[HYPER_MEAN] != g->now.hyper[HYPER_MEAN] ||
+      kept[HYPER_SHAPE] != g->now.hyper[HYPER_SHAPE])
     group_set_hyper(g, kept);
 }
 

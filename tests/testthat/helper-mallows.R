@@ -1,5 +1,5 @@
 # The exact posterior of the Mallows models by enumeration, sharing no code with
-# the package. An answer is a vector of positions, with NA for what was left out.
+# the package. An answer is a vector of positions, with NA for what is left out.
 
 long_orderings <- function(answers) {
   answers <- rbind(answers)
@@ -66,12 +66,12 @@ slow_group <- function(answers, orders, shared, last, theta0, lambda) {
     list(value = theta0, mass = 1)
   }
   if (shared) theta <- means$value
-  each <- apply(answers, 1, slow_likelihood, orders, theta, last, simplify = FALSE)
-  shapes <- slow_grid(3, 1, 0.25, 50, 12)
+  each <- lapply(asplit(answers, 1), slow_likelihood, orders, theta, last)
   joint <- if (shared) {
     Reduce(`*`, each)
   } else {
     sapply(means$value, function(mean) {
+      shapes <- slow_grid(3, 1, 0.25, 50, 12)
       if (!is.null(lambda)) shapes <- list(value = mean * lambda, mass = 1)
       prior <- sapply(shapes$value, gamma, mean = mean)
       Reduce(`*`, lapply(each, `%*%`, prior)) %*% shapes$mass
@@ -86,9 +86,8 @@ slow_posterior <- function(answers, prior = NULL, ability = "individual",
                            theta_star = NULL) {
   orders <- all_positions(ncol(answers))
   group <- function(x) {
-    slow_group(
-      x, orders, ability == "shared", identical(unranked, "last"), theta0, lambda
-    )
+    last <- identical(unranked, "last")
+    slow_group(x, orders, ability == "shared", last, theta0, lambda)
   }
   own <- rowSums(group(answers)$joint)
   if (is.null(prior)) {
@@ -106,7 +105,7 @@ slow_posterior <- function(answers, prior = NULL, ability = "individual",
     link <- exp(-star * apart)
     link / sum(link[1, ]) * outer(own, c(other$joint %*% weight))
   }))
-  list(witnesses = rowSums(joint) / sum(joint), prior = colSums(joint) / sum(joint))
+  lapply(list(witnesses = rowSums(joint), prior = colSums(joint)), proportions)
 }
 
 slow_precedence <- function(probability, n) {
@@ -155,7 +154,10 @@ mallows_cases <- function() {
     top = list(mixed, unranked = "last"),
     subsets = list(mixed, unranked = "unknown"),
     sparse = list(
-      rbind(c(1, 2, NA, NA, NA), c(NA, 1, 2, NA, NA), c(NA, NA, 1, 2, NA), c(NA, 2, NA, NA, 1)),
+      rbind(
+        c(1, 2, NA, NA, NA), c(NA, 1, 2, NA, NA), c(NA, NA, 1, 2, NA),
+        c(NA, 2, NA, NA, 1)
+      ),
       unranked = "unknown"
     ),
     top_prior = list(crowd[4:5, ], mixed, unranked = "last"),

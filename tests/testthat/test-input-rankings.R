@@ -33,21 +33,27 @@ test_that("a count stands for that many people", {
   answers <- rbind(1:4, c(2, 1, 3, 4), c(1, 3, 4, 2))
   data <- long_orderings(answers)
   data$count <- c(6, 5, 2)[data$participant]
-  expect_message(fit <- mallows_fit(data, draws = 5000), class = "judgr_message_count")
+  expect_message(
+    fit <- mallows_fit(data, draws = 5000), class = "judgr_message_count"
+  )
   exact <- slow_posterior(answers[rep(1:3, c(6, 5, 2)), ])$witnesses
   found <- precedence(fit)[letters[1:4], letters[1:4]]
   expect_lt(max(abs(found - slow_precedence(exact, 4))), 0.015)
   expect_identical(abilities(fit)$count, c(6, 5, 2))
   expect_identical(nobs(quick_fit(data, count = NULL)), 3)
   both <- quick_fit(data, prior = long_orderings(answers), count = count)
-  expect_identical(unlist(glance(both)[2:3]), c(n_participants = 13, n_prior = 3))
+  expect_identical(
+    unlist(glance(both)[2:3]), c(n_participants = 13, n_prior = 3)
+  )
 })
 
 test_that("bad orderings are refused with the person and the item", {
   data <- long_orderings(rbind(1:3, c(2, 1, 3)))
   expect_snapshot(error = TRUE, {
     mallows_fit(rbind(1:3, 3:1))
-    mallows_fit(rbind(data, data.frame(participant = 2, item = "b", position = 4)))
+    mallows_fit(
+      rbind(data, data.frame(participant = 2, item = "b", position = 4))
+    )
     mallows_fit(rbind(cbind(data, task = 1), cbind(data, task = 2)))
     mallows_fit(data[-c(1, 4), ])
     mallows_fit(data, unranked = "first")
@@ -66,7 +72,9 @@ test_that("a prior must cover the same items and tasks", {
   expect_snapshot(error = TRUE, {
     mallows_fit(data, prior = transform(data, item = sub("c", "{C}", item)))
     mallows_fit(events("bus"), prior = sim_events_prior)
-    mallows_fit(sim_events, task = task, prior = events("bus", sim_events_prior))
+    mallows_fit(
+      sim_events, task = task, prior = events("bus", sim_events_prior)
+    )
   })
   withr::local_seed(1)
   expect_message(
@@ -77,8 +85,12 @@ test_that("a prior must cover the same items and tasks", {
 
 test_that("in partial data the prior group may add an item", {
   withr::local_seed(1)
-  data <- data.frame(task = rep(1:2, each = 2), participant = 1, item = 1:2, position = 1:2)
-  prior <- rbind(data, data.frame(task = 2, participant = 1, item = 3L, position = 3))
+  data <- data.frame(
+    task = rep(1:2, each = 2), participant = 1, item = 1:2, position = 1:2
+  )
+  prior <- rbind(
+    data, data.frame(task = 2, participant = 1, item = 3L, position = 3)
+  )
   for (convert in c(identity, as.character)) {
     prior$item <- convert(prior$item)
     expect_warning(
@@ -91,7 +103,9 @@ test_that("in partial data the prior group may add an item", {
 
 test_that("tasks are not merged in silence", {
   withr::local_seed(1)
-  expect_warning(quick_fit(events(c("bus", "clay"))), class = "judgr_warning_task")
+  expect_warning(
+    quick_fit(events(c("bus", "clay"))), class = "judgr_warning_task"
+  )
 })
 
 test_that("a code such as 99 is questioned", {

@@ -16,7 +16,9 @@ test_that("abilities and their draws equal direct integration", {
     unranked = "unknown", theta0 = 1, lambda = 2, draws = 5000
   )
   found <- abilities(fit, level = 0.9)
-  expect_equal(rbind(found$theta, found$lower, found$upper), exact, tolerance = 0.01)
+  expect_equal(
+    rbind(found$theta, found$lower, found$upper), exact, tolerance = 0.01
+  )
   expect_identical(found$pairs, c(6L, 6L, 6L, 2L))
   order <- consensus(fit)
   expect_equal(
@@ -25,7 +27,9 @@ test_that("abilities and their draws equal direct integration", {
   )
   draws <- unclass(as_draws(fit))[, , sprintf("theta[%d]", 1:4)]
   expect_equal(unname(apply(draws, 3, mean)), exact[1, ], tolerance = 0.02)
-  expect_equal(unname(apply(draws, 3, quantile, 0.95)), exact[3, ], tolerance = 0.03)
+  expect_equal(
+    unname(apply(draws, 3, quantile, 0.95)), exact[3, ], tolerance = 0.03
+  )
 })
 
 test_that("abilities track the true ones", {

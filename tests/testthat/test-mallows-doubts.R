@@ -54,7 +54,9 @@ test_that("a conflict with the prior group warns, and agreement does not", {
   data$position <- 11 - data$position
   for (people in list(1:28, 14)) {
     expect_warning(
-      quick_fit(data[data$participant %in% people, ], task = task, prior = prior),
+      quick_fit(
+        data[data$participant %in% people, ], task = task, prior = prior
+      ),
       "1 more of this kind",
       class = "judgr_warning_conflict"
     )

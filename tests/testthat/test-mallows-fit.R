@@ -44,7 +44,9 @@ test_that("probabilities sum to 1 under any chains, thinning and warm-up", {
     fit <- do.call(quick_fit, c(list(events("clay")), setting))
     cells <- tidy(fit, "positions")
     expect_equal(unname(c(rowsum(cells$probability, cells$item))), rep(1, 10))
-    expect_equal(unname(c(rowsum(cells$probability, cells$position))), rep(1, 10))
+    expect_equal(
+      unname(c(rowsum(cells$probability, cells$position))), rep(1, 10)
+    )
     before <- unname(precedence(fit))
     expect_equal(before + t(before), 1 - diag(10))
     expect_equal(
@@ -65,9 +67,14 @@ test_that("each prior argument moves the answer", {
   expect_gt(first(theta0 = 6, lambda = 5), 0.99)
   expect_lt(first(theta0 = 0.001), 0.55)
   width <- function(lambda) {
-    with(abilities(mallows_fit(witness, theta0 = 1, lambda = lambda)), upper - lower)
+    with(
+      abilities(mallows_fit(witness, theta0 = 1, lambda = lambda)),
+      upper - lower
+    )
   }
-  expect_equal(width(100), diff(qgamma(c(0.025, 0.975), 100, 100)), tolerance = 0.01)
+  expect_equal(
+    width(100), diff(qgamma(c(0.025, 0.975), 100, 100)), tolerance = 0.01
+  )
   expect_equal(width(2), diff(qgamma(c(0.025, 0.975), 2, 2)), tolerance = 0.05)
 })
 
@@ -90,7 +97,9 @@ test_that("what is too large is refused at once", {
     mallows_fit(long_orderings(1:3), draws = 1e8)
     mallows_fit(data.frame(participant = 1, item = 1:2001, position = 1:2001))
     mallows_fit(
-      data.frame(participant = rep(1:3e4, each = 2), item = 1:2000, position = 1:2),
+      data.frame(
+        participant = rep(1:3e4, each = 2), item = 1:2000, position = 1:2
+      ),
       unranked = "unknown"
     )
   })
@@ -167,8 +176,8 @@ test_that("chains and tasks do not depend on the workers", {
 test_that("an interrupt stops sampling", {
   refits <- function() nobs(mallows_fit(mallows_simulate())) == 28
   expect_interruptible(
-    function() mallows_simulate(), function(x) mallows_fit(x, warmup = 1e7, thin = 1e4),
-    refits
+    function() mallows_simulate(),
+    function(x) mallows_fit(x, warmup = 1e7, thin = 1e4), refits
   )
   expect_interruptible(
     function() mallows_simulate(1500, 100), function(x) mallows_fit(x), refits

@@ -1,7 +1,9 @@
 test_that("the mode is as probable as the best order by enumeration", {
   withr::local_seed(1)
   orders <- all_positions(5)
-  names <- c("crowd", "camps", "one_prior", "prior_camps", "subsets", "top_prior")
+  names <- c(
+    "crowd", "camps", "one_prior", "prior_camps", "subsets", "top_prior"
+  )
   for (case in mallows_cases()[names]) {
     for (ability in c("individual", "shared")) {
       exact <- do.call(slow_posterior, c(case, ability = ability))

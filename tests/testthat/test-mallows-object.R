@@ -58,7 +58,9 @@ test_that("an edited fit gives its result or a classed error", {
   outcomes <- sapply(paths(unclass(fit)), function(path) {
     vapply(edits, outcome, character(1), path = path)
   })
-  expect_identical(setdiff(outcomes, c("unchanged", "ran", "refused")), character())
+  expect_identical(
+    setdiff(outcomes, c("unchanged", "ran", "refused")), character()
+  )
   expect_gt(mean(outcomes == "refused"), 0.8)
 })
 
@@ -85,5 +87,7 @@ test_that("the C code refuses what would take it out of bounds", {
   expect_error(.Call(C_precedence, 1:4, 2L), guard)
   expect_error(.Call(C_mallows_thetas, task$model, answers, 1:10, 1), guard)
   task$model$shared <- 1L
-  expect_error(.Call(C_mallows_thetas, task$model, answers, 1:10, c(1, 1)), guard)
+  expect_error(
+    .Call(C_mallows_thetas, task$model, answers, 1:10, c(1, 1)), guard
+  )
 })

@@ -38,7 +38,9 @@ test_that("the tables agree with the draws", {
   expect_equal(cells$probability[cells$item == "hat"], tabulate(hat, 10) / 200)
   rows <- augment(fit, group = "prior")
   people <- abilities(fit, "prior")
-  expect_equal(rows$.theta, people$theta[vctrs::vec_match(rows[c(1, 3)], people[1:2])])
+  expect_equal(
+    rows$.theta, people$theta[vctrs::vec_match(rows[c(1, 3)], people[1:2])]
+  )
   expect_identical(tidy(fit, "abilities"), abilities(fit))
   expect_equal(
     glance(fit)$agreement,
@@ -59,7 +61,9 @@ test_that("the predictive check passes the true model and fails a wrong one", {
   outside <- function(data, ...) {
     bins <- tidy(quick_fit(data, ...), "check")
     expect_equal(c(sum(bins$observed), sum(bins$expected)), c(1, 1))
-    mean(bins$observed < bins$lower - 0.002 | bins$observed > bins$upper + 0.002)
+    mean(
+      bins$observed < bins$lower - 0.002 | bins$observed > bins$upper + 0.002
+    )
   }
   data <- mallows_simulate(10, 2500, 0.5, lambda = 3)
   expect_lt(outside(data), 0.15)

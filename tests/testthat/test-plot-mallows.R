@@ -26,12 +26,15 @@ test_that("rows show the items that they are labelled with", {
 
   tiles <- ggplot2::layer_data(autoplot(fit, task = "clay", positions = 3))
   cells <- tidy(fit, "positions")
-  expect_equal(tiles$x, which(cells$probability[cells$item == order$item[[1]]] > 0))
+  expect_equal(
+    tiles$x, which(cells$probability[cells$item == order$item[[1]]] > 0)
+  )
 
   both <- autoplot(fit, "prior", task = "clay", positions = 3)
   expected <- consensus(fit, group = "prior")
   expect_setequal(ggplot2::layer_data(both, 2)$x, c(
-    order$mean_position[[1]], expected$mean_position[expected$item == order$item[[1]]]
+    order$mean_position[[1]],
+    expected$mean_position[expected$item == order$item[[1]]]
   ))
 })
 

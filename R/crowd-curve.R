@@ -97,7 +97,7 @@ crowd_curve <- function(data, truth, k = NULL, select = c("random", "worst"),
 }
 
 check_curve_methods <- function(methods, has_prior, call = caller_env()) {
-  known <- c("mallows", names(aggregators))
+  known <- c("mallows", simple_methods)
   if (length(methods) == 0 || !all(methods %in% known)) {
     wanted <- paste("one or more of", toString(dQuote(known, FALSE)))
     abort_argument(methods, wanted, "methods", call)

@@ -73,8 +73,8 @@ draw_groups <- function(task, k, settings) {
 score_groups <- function(groups, method, task, settings) {
   if (method == "mallows") task$prior <- NULL
   estimates <- lapply(groups, function(answers) {
-    if (method %in% names(aggregators)) {
-      return(aggregators[[method]](answers, sample.int))
+    if (method %in% simple_methods) {
+      return(aggregate_answers(answers, method, sample.int))
     }
     task$witnesses <- answers
     quick_median(task, settings)

@@ -1,8 +1,22 @@
-# The simple ways to combine orderings. Each takes a list from `new_answers()`
-# and returns a list of columns, with one element per item or one in all:
-# `position`, which is `NA` for an item that the method cannot place, `tied`,
-# and what else the method knows. `shuffle` is a function like `sample.int()`;
-# it settles what the answers leave open.
+simple_methods <- c("borda", "kemeny", "most_common")
+
+#' Combine one group's answers by a simple method
+#'
+#' @param answers List from `new_answers()`.
+#' @param method String: one of `simple_methods`.
+#' @param shuffle Function like `sample.int()`, to settle what the answers leave
+#'   open.
+#' @return List of columns, with one element per item or one in all: `position`,
+#'   which is `NA` for an item that the method cannot place, `tied`, and what
+#'   else the method knows.
+#' @noRd
+aggregate_answers <- function(answers, method, shuffle) {
+  switch(method,
+    borda = aggregate_borda(answers),
+    kemeny = aggregate_kemeny(answers, shuffle),
+    most_common = aggregate_most_common(answers, shuffle)
+  )
+}
 
 #' Sum a value over the pairs that each person ordered
 #' @param answers List from `new_answers()`.
@@ -34,7 +48,7 @@ is_repeated <- function(x) {
   !is.na(x) & x %in% x[duplicated(x)]
 }
 
-aggregate_borda <- function(answers, shuffle) {
+aggregate_borda <- function(answers) {
   n <- answers$n_items
   person <- answer_owners(answers)
   placed <- diff(answers$start)
@@ -131,8 +145,3 @@ answer_positions <- function(answers, person) {
   position[answers$item[rows] + 1L] <- match(level, level)
   position
 }
-
-aggregators <- list(
-  borda = aggregate_borda, kemeny = aggregate_kemeny,
-  most_common = aggregate_most_common
-)

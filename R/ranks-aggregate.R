@@ -57,7 +57,7 @@ aggregate_rankings <- function(data,
                                participant = "participant", task = NULL,
                                unranked = NULL, ..., count = NULL) {
   check_no_dots(...)
-  method <- check_choice(method, names(aggregators))
+  method <- check_choice(method, simple_methods)
   selections <- rlang::enquos(
     item = item, position = position, participant = participant, task = task
   )
@@ -92,7 +92,7 @@ aggregate_task <- function(task, method) {
   shuffle <- function(n) {
     run_seeded(list(job = n, seed = seed), sample.int, list())
   }
-  columns <- aggregators[[method]](answers, shuffle)
+  columns <- aggregate_answers(answers, method, shuffle)
   table <- vctrs::vec_recycle_common(item = task$items, !!!columns)
   vctrs::vec_slice(tibble::new_tibble(table), order(columns$position))
 }

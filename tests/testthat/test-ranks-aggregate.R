@@ -1,6 +1,6 @@
 test_that("rows, labels and direction change the result only as they should", {
   withr::local_seed(1)
-  for (method in rep(names(aggregators), 6)) {
+  for (method in rep(simple_methods, 6)) {
     positions <- t(replicate(sample(2:6, 1), sample(6)))
     result <- quietly_aggregate(long_positions(positions), method)
     shuffled <- quietly_aggregate(long_positions(positions), method)
@@ -35,7 +35,7 @@ test_that("counts stand for repeated people", {
   snacks <- read_snacks()
   copies <- snacks[rep(seq_len(nrow(snacks)), snacks$count), 1:3]
   copies$participant <- paste(copies$participant, sequence(snacks$count))
-  for (method in names(aggregators)) {
+  for (method in simple_methods) {
     expect_equal(
       quietly_aggregate(snacks, method, unranked = "last", count = count),
       quietly_aggregate(copies, method, unranked = "last")
@@ -58,7 +58,7 @@ test_that("items that were never compared get no position, with a warning", {
   withr::local_seed(3)
   gaps <- long_positions(rbind(c(1, 2, NA), c(1, 2, NA)))
   apart <- long_positions(rbind(c(1, 2, NA, NA), c(NA, NA, 1, 2)))
-  for (method in names(aggregators)) {
+  for (method in simple_methods) {
     expect_warning(
       result <- aggregate_rankings(gaps, method, unranked = "unknown"),
       class = "judgr_warning_unplaced"
@@ -82,7 +82,8 @@ test_that("the notes say what was found, and labels stay text", {
       task = t
     )
   })
-  large <- quietly_aggregate(mallows_simulate(100, 9, 0), "kemeny")
+  large <- quietly_aggregate(mallows_simulate(100, 10, 0), "kemeny")
+  expect_true(any(large$tied))
   expect_output(print(large), "best\\s+found")
 })
 

@@ -3,12 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include <R_ext/BLAS.h>
 #include <R_ext/Lapack.h>
 
 #include "numeric/vector.h"
-
-enum { COLUMNS_PER_CALL = 64 };
 
 mixed_covariance mixed_covariance_new(const mixed_likelihood *fit) {
   const judgr_host *host = fit->model->host;
@@ -50,19 +47,19 @@ void mixed_covariance_select(mixed_covariance *covariance, size_t p) {
   if (p == 0 || !same_stimuli(person, person - 1))
     factor_own_stimuli(covariance);
 
-  for (size_t j = 0; j < side; j++)
-    memcpy(covariance->carried + j * n, person->inverse + j * side,
-           n * sizeof(double));
-  const double precision = 1 / model->variance[TASTE];
-  const int rows = (int)n;
-  for (int first = 0; first <= rows; first += COLUMNS_PER_CALL) {
-    const int left = rows + 1 - first;
-    const int columns = left < COLUMNS_PER_CALL ? left : COLUMNS_PER_CALL;
-    F77_CALL(dtrmm)
-    ("L", "U", "N", "N", &rows, &columns, &precision, covariance->root, &rows,
-     covariance->carried + (size_t)first * n, &rows FCONE FCONE FCONE FCONE);
-    host_tick(model->host, (double)rows * rows * columns);
+  /* G = root * inverse / taste variance, for eight rows of `root` at a time.
+   * Any shorter strip comes last, where the triangle is narrowest. */
+  memset(covariance->carried, 0, n * side * sizeof(double));
+  for (size_t i = 0; i < n; i += 8) {
+    for (size_t j = 0; j < side; j++)
+      vector_filter(n - i < 8 ? n - i : 8, covariance->root + i + i * n,
+                    person->inverse + i + j * side, (int)(n - i), (ptrdiff_t)n,
+                    covariance->carried + i + j * n);
+    host_tick(model->host, 8.0 * (double)(side * (n - i)));
   }
+  const double precision = 1 / model->variance[TASTE];
+  for (size_t i = 0; i < n * side; i++)
+    covariance->carried[i] *= precision;
 }
 
 double mixed_covariance_at(const mixed_covariance *covariance, size_t i,

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include <R_ext/BLAS.h>
 #include <R_ext/Lapack.h>
+
+#include "numeric/vector.h"
 
 enum { PANEL = 16 };
 
@@ -52,6 +53,37 @@ static double *lower(double *a, size_t n, size_t i, size_t j) {
   return i >= j ? a + i + j * n : a + j + i * n;
 }
 
+/* Overwrites panel[n, width] with its product with the inverse transpose of the
+ * lower triangle of factor[width, width]. */
+static void divide_by_factor(size_t n, int width, const double *factor,
+                             double *panel) {
+  double row[PANEL];
+  for (int j = 0; j < width; j++) {
+    double *column = panel + (size_t)j * n;
+    for (int k = 0; k < j; k++)
+      row[k] = -factor[j + k * width];
+    vector_filter(n, panel, row, j, (ptrdiff_t)n, column);
+    const double scale = 1 / factor[j + j * width];
+    for (size_t i = 0; i < n; i++)
+      column[i] *= scale;
+  }
+}
+
+/* a -= panel panel', in the lower triangle. Starting a little above it, where
+ * nothing is read, leaves whole eights of rows. */
+static void subtract_square(size_t n, int width, const double *panel,
+                            double *a) {
+  double row[PANEL];
+  for (size_t j = 0; j < n; j++) {
+    for (int k = 0; k < width; k++)
+      row[k] = -panel[j + (size_t)k * n];
+    const size_t eights = (n - j + 7) / 8 * 8,
+                 top = eights < n ? n - eights : 0;
+    vector_filter(n - top, panel + top, row, width, (ptrdiff_t)n,
+                  a + top + j * n);
+  }
+}
+
 /* Sweeps columns [first, first + width) of the lower triangle. Returns the log
  * determinant of their pivot block, or NaN. */
 static double sweep_panel(int n, double *a, size_t first, int width,
@@ -82,12 +114,8 @@ static double sweep_panel(int n, double *a, size_t first, int width,
     for (size_t i = 0; i < size; i++)
       *lower(a, size, i, first + j) = 0;
   }
-  const double one = 1, minus_one = -1;
-  F77_CALL(dtrsm)
-  ("R", "L", "T", "N", &n, &width, &one, pivot, &width, panel,
-   &n FCONE FCONE FCONE FCONE);
-  F77_CALL(dsyrk)
-  ("L", "N", &n, &width, &minus_one, panel, &n, &one, a, &n FCONE FCONE);
+  divide_by_factor(size, width, pivot, panel);
+  subtract_square(size, width, panel, a);
   return log_det;
 }
 

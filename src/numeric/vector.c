@@ -1,5 +1,7 @@
 #include "numeric/vector.h"
 
+#include <string.h>
+
 double vector_dot(size_t n, const double *x, const double *y) {
   double sum[8] = {0};
   size_t i = 0;
@@ -13,12 +15,11 @@ double vector_dot(size_t n, const double *x, const double *y) {
     sum[6] += x[i + 6] * y[i + 6];
     sum[7] += x[i + 7] * y[i + 7];
   }
-  double total = 0;
-  for (int k = 0; k < 8; k++)
-    total += sum[k];
+  double rest = 0;
   for (; i < n; i++)
-    total += x[i] * y[i];
-  return total;
+    rest += x[i] * y[i];
+  return rest + (((sum[0] + sum[2]) + (sum[4] + sum[6])) +
+                 ((sum[1] + sum[3]) + (sum[5] + sum[7])));
 }
 
 static inline void add_eight(double a, const double *restrict x,
@@ -56,18 +57,20 @@ void vector_multiply(size_t n, const double *restrict x,
 }
 
 void vector_filter(size_t n, const double *restrict x,
-                   const double *restrict taps, int n_taps,
-                   filter_direction direction, double *restrict out) {
-  const ptrdiff_t step = direction;
+                   const double *restrict taps, int n_taps, ptrdiff_t step,
+                   double *restrict out) {
   size_t t = 0;
   for (; t + 8 <= n; t += 8) {
-    double sum[8] = {0};
+    double sum[8];
+    memcpy(sum, out + t, sizeof sum);
     for (ptrdiff_t k = 0; k < n_taps; k++)
       add_eight(taps[k], x + t + step * k, sum);
-    add_eight(1, sum, out + t);
+    memcpy(out + t, sum, sizeof sum);
   }
   for (; t < n; t++) {
+    double sum = 0;
     for (ptrdiff_t k = 0; k < n_taps; k++)
-      out[t] += taps[k] * (x + t)[step * k];
+      sum += taps[k] * (x + t)[step * k];
+    out[t] += sum;
   }
 }

@@ -114,3 +114,8 @@ print(round(rbind(
   stereotyped = one_witness(0.45, 1), random = one_witness(0.05, 0.05),
   unrelated = one_witness(0.45, 0)
 ), 1))
+
+expected <- sapply(tasks$lee_short, function(task) {
+  glance(mallows_fit(task$data))$expected_swaps
+})
+cat("\nSwaps that the model expects on lee_short:", round(sum(expected)), "\n")

@@ -59,5 +59,5 @@ compare <- function(items, people, theta, leaps, steps) {
 
 print(rbind(
   compare(10, 28, 0.3, leaps = 1:4, steps = 5e4),
-  compare(50, 200, 0.05, leaps = c(1, 3, 6), steps = 1e4)
+  compare(50, 200, 0.05, leaps = c(3, 6, 10), steps = 1e4)
 ), row.names = FALSE)

@@ -23,6 +23,8 @@ print.mallows_fit <- function(x, ...) {
       write_wrapped(order_in_brief(x$tasks[[k]], x$task_labels[k]))
     }
     if (tasks > 12) say("... and {tasks - 12} more task{?s}.")
+    checks <- vctrs::vec_rbind(!!!lapply(x$tasks, `[[`, "diagnostics"))
+    write_wrapped(c("", shared_mistakes, describe_mixing(checks)))
   }
   write_doubts(first_doubts(mallows_doubts(x)))
   write_wrapped(c(
@@ -136,15 +138,23 @@ write_order <- function(task, label, most = 20) {
     sentence(
       "This whole order has a probability of {format_share(facts$p_order)}.
        Expect it to be {format_fixed(facts$expected_swaps, 1)} swaps from the
-       truth, against {choose(facts$n_items, 2) / 2} for a guess. Mistakes that
-       most people share come on top of that, unseen."
+       truth, against {choose(facts$n_items, 2) / 2} for a guess."
     ),
+    shared_mistakes,
     describe_ties(table, label),
-    if (facts$converged) {
-      sentence("The chains agree (R-hat {format_fixed(facts$rhat)}, about
-                {format_count(signif(facts$ess, 2))} independent draws).")
-    }
+    describe_mixing(task$diagnostics)
   ))
+}
+
+shared_mistakes <- "The probabilities assume that people err independently. A
+  mistake that most of them share looks like the truth."
+
+# Chains that disagree are among the doubts instead.
+describe_mixing <- function(checks) {
+  if (has_converged(checks)) {
+    sentence("The chains agree (R-hat {format_fixed(max(checks$rhat))}, about
+              {format_count(signif(min(checks$ess), 2))} independent draws).")
+  }
 }
 
 order_in_brief <- function(task, label, most = 12) {

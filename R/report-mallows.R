@@ -11,7 +11,11 @@ report_text.mallows_fit <- function(fit, # nolint: object_name_linter.
     paragraph(report_orderings(fit), report_mallows_model(fit)),
     paragraph(report_hyperpriors(fit), report_sampling(fit, style$italic))
   )
-  new_report(methods, results, "hemmer", style)
+  caveat <- sentence(
+    "Posterior probabilities assume that participants erred independently, and
+     do not allow for errors that most of them shared."
+  )
+  new_report(methods, c(results, caveat), "hemmer", style)
 }
 
 report_orderings <- function(fit) {

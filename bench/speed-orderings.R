@@ -11,6 +11,8 @@ median_ess <- function(positions) {
 }
 
 own_rate <- function(data, ability) {
+  # The first call of a session also loads packages.
+  mallows_fit(data, ability = ability)
   runs <- replicate(20, {
     time <- system.time(fit <- mallows_fit(data, ability = ability))
     draws <- posterior::subset_draws(as_draws(fit, FALSE), "position")

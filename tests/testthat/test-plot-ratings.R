@@ -37,7 +37,7 @@ test_that("plots show the fit's own numbers", {
 })
 
 test_that("long names are shortened at the middle", {
-  data$stimulus <- paste("*a* very long name for a single stimulus", data$stimulus)
+  data$stimulus <- paste("*a* very long name among the stimuli", data$stimulus)
   plot <- autoplot(i3_fit(data, h = 0), "norms")
   labels <- ggplot2::layer_scales(plot)$y$get_labels()
   expect_setequal(labels, paste0("*a* very long na...stimuli ", 1:8))

@@ -132,18 +132,18 @@ write_order <- function(task, label, most = 20) {
     sep = "  "
   ))
   if (nrow(table) > most) say("... and {nrow(table) - most} more item{?s}.")
-  facts <- glance_task(task)
   write_wrapped(c(
-    "",
-    sentence(
-      "This whole order has a probability of {format_share(facts$p_order)}.
-       Expect it to be {format_fixed(facts$expected_swaps, 1)} swaps from the
-       truth, against {choose(facts$n_items, 2) / 2} for a guess."
-    ),
-    shared_mistakes,
-    describe_ties(table, label),
-    describe_mixing(task$diagnostics)
+    "", describe_certainty(glance_task(task)), shared_mistakes,
+    describe_ties(table, label), describe_mixing(task$diagnostics)
   ))
+}
+
+describe_certainty <- function(facts) {
+  sentence(
+    "This whole order has a probability of {format_share(facts$p_order)}.
+     Expect it to be {format_fixed(facts$expected_swaps, 1)} swaps from the
+     truth, against {choose(facts$n_items, 2) / 2} for a guess."
+  )
 }
 
 shared_mistakes <- "The probabilities assume that people err independently. A

@@ -16,7 +16,9 @@ test_that("a fit saved in the first format runs every method", {
   for (type in eval(formals(autoplot.mallows_fit)$type)) {
     expect_gt(nrow(ggplot2::layer_data(autoplot(fit, type))), 0)
   }
-  expect_snapshot({
+  skip_if_not(l10n_info()[["UTF-8"]], "The report has Greek letters")
+  any_version <- function(x) gsub(judgr_version(), "x.y.z", x, fixed = TRUE)
+  expect_snapshot(transform = any_version, {
     fit
     summary(select_tasks(fit, "bus"))
     select_tasks(fit, "clay")

@@ -114,17 +114,19 @@ check_cran() {
   as_cran "$file"
 }
 
-# The same check on the current R, and its packages, from conda-forge.
+# The same check on the newest R for which conda-forge has built the packages.
+# It has no BayesMallows, so the one test that needs it skips.
 check_current_r() {
   local file packages
   file=$(tarball)
   packages=$(Rscript -e 'source("tools/setup.R")' \
     -e 'needed <- names(c(requirements("Imports"), requirements("Suggests")))' \
     -e 'base <- rownames(installed.packages(priority = "base"))' \
-    -e 'cat(paste0("r-", setdiff(needed, base)))')
+    -e 'cat(paste0("r-", setdiff(needed, c(base, "BayesMallows"))))')
   micromamba create -y -q -p "$work/conda" -c conda-forge r-base $packages
   mkdir "$work/current" && cd "$work/current"
-  as_cran "$file" micromamba run -p "$work/conda"
+  _R_CHECK_FORCE_SUGGESTS_=false as_cran "$file" micromamba run -p "$work/conda"
+  grep -m 1 'using R version' judgr.Rcheck/00check.log
 }
 
 check_installs() {

@@ -1,7 +1,16 @@
 #include "numeric/vector.h"
 
-#include <string.h>
+#include <limits.h> /* for __GLIBC__ */
 
+/* Where it can, gcc also compiles a function for processors with AVX2, and the
+ * loader picks one. Both copies do the same arithmetic in the same order. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 9
+#define ALSO_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define ALSO_AVX2
+#endif
+
+ALSO_AVX2
 double vector_dot(size_t n, const double *x, const double *y) {
   double sum[8] = {0};
   size_t i = 0;
@@ -34,6 +43,7 @@ static inline void add_eight(double a, const double *restrict x,
   y[7] += a * x[7];
 }
 
+ALSO_AVX2
 void vector_add(size_t n, double a, const double *restrict x,
                 double *restrict y) {
   size_t i = 0;
@@ -43,6 +53,7 @@ void vector_add(size_t n, double a, const double *restrict x,
     y[i] += a * x[i];
 }
 
+ALSO_AVX2
 void vector_multiply(size_t n, const double *restrict x,
                      const double *restrict y, double *restrict out) {
   size_t i = 0;
@@ -56,16 +67,26 @@ void vector_multiply(size_t n, const double *restrict x,
     out[i] = x[i] * y[i];
 }
 
+ALSO_AVX2
 void vector_filter(size_t n, const double *restrict x,
                    const double *restrict taps, int n_taps, ptrdiff_t step,
                    double *restrict out) {
   size_t t = 0;
-  for (; t + 8 <= n; t += 8) {
-    double sum[8];
-    memcpy(sum, out + t, sizeof sum);
+  for (; t + 16 <= n; t += 16) {
+    double sum[16] = {0};
+    for (ptrdiff_t k = 0; k < n_taps; k++) {
+      add_eight(taps[k], x + t + step * k, sum);
+      add_eight(taps[k], x + t + 8 + step * k, sum + 8);
+    }
+    add_eight(1, sum, out + t);
+    add_eight(1, sum + 8, out + t + 8);
+  }
+  if (t + 8 <= n) {
+    double sum[8] = {0};
     for (ptrdiff_t k = 0; k < n_taps; k++)
       add_eight(taps[k], x + t + step * k, sum);
-    memcpy(out + t, sum, sizeof sum);
+    add_eight(1, sum, out + t);
+    t += 8;
   }
   for (; t < n; t++) {
     double sum = 0;

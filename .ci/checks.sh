@@ -85,6 +85,20 @@ check_warnings() {
   echo "none from gcc or clang"
 }
 
+# The inner loops must become vector arithmetic at R's default -O2.
+check_vectorised() {
+  local found name
+  found=$(for name in numeric/vector mallows/{ability,pairs,sweep,votes}; do
+    gcc $c_flags -O2 -c "src/$name.c" -o "$work/object.o" \
+      -fdump-tree-optimized=stdout
+  done | awk '/^;; Function/ { name = $3 } /= vect.* [-+*] vect/ { print name }')
+  for name in vector_{add,dot,filter,multiply} ability_posterior exp_scaled \
+    pairs_swap draw_index votes_margin; do
+    grep -qx "$name" <<<"$found" || { echo "$name is not vectorised" && return 1; }
+  done
+  echo "gcc vectorises them all"
+}
+
 check_tidy() {
   c_sources | xargs -P 2 -I {} clang-tidy --quiet {} -- $c_flags $(r_headers)
   echo "none from clang-tidy"

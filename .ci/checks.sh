@@ -160,6 +160,12 @@ check_fuzz() {
   Rscript tools/fuzz.R
 }
 
+check_limits() {
+  use_build plain
+  ulimit -v 1000000 # kB
+  Rscript .ci/limits.R
+}
+
 # R itself leaks at exit, so leaks are left to valgrind.
 check_sanitizers() {
   local flags="-fsanitize=address,undefined -fno-sanitize-recover=all"

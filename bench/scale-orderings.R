@@ -1,5 +1,5 @@
-# How mallows_fit()'s CPU time and R's peak memory grow, and what a second
-# worker gains: Rscript bench/scale-orderings.R
+# How mallows_fit()'s CPU time and R's peak memory grow:
+# Rscript bench/scale-orderings.R
 source("bench/timing.R")
 library(judgr)
 
@@ -43,13 +43,3 @@ measure(100, 1000, "shared")
 measure(200, 30)
 measure(500, 30)
 measure(500, 2000, placed = 6)
-
-elapsed <- function(data) {
-  system.time(mallows_fit(data, thin = 4))[["elapsed"]]
-}
-data <- mallows_simulate(100, 500, 0.03)
-alone <- elapsed(data)
-future::plan("multisession", workers = 2)
-invisible(mallows_fit(mallows_simulate()))
-cat("Speed-up with two workers:", round(alone / elapsed(data), 2), "\n")
-future::plan("sequential")

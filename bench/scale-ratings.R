@@ -12,7 +12,7 @@ cost <- function(model, stimuli, passes, participants) {
     before <- sum(gc(reset = TRUE)[, 2])
     fit(data)
     peak <- sum(gc()[, 6])
-    c(seconds = cpu_seconds(fit(data), times = 1), megabytes = peak - before)
+    c(seconds = cpu_seconds(fit(data)), megabytes = peak - before)
   }, list(model, c(stimuli, passes, participants), cpu_seconds))
 }
 

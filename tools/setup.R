@@ -37,6 +37,8 @@ install_missing <- function(wanted) {
   if ("@CRAN@" %in% getOption("repos")) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
+  # testthat needs fs, which otherwise asks for a system library.
+  Sys.setenv(USE_BUNDLED_LIBUV = "1")
   message("Installing ", toString(missing), ". This can take some minutes.")
   utils::install.packages(
     missing,

@@ -16,7 +16,7 @@
 #' @return A string of Markdown, which knitr sets as a table.
 #' @examplesIf rlang::is_installed("knitr")
 #' fit <- i3_mixed(sim_morality, h = 2)
-#' cat(report_table(tidy(fit), "Weights of earlier trials"))
+#' report_table(tidy(fit), "Weights of earlier trials")
 #' @export
 report_table <- function(x, caption = NULL, digits = 3, max_rows = 50) {
   rlang::check_installed("knitr")
@@ -33,13 +33,20 @@ report_table <- function(x, caption = NULL, digits = 3, max_rows = 50) {
     align = ifelse(vapply(shown, is.numeric, logical(1)), "r", "l"),
     caption = caption
   )
-  notes <- c(attr(x, "notes"), if (nrow(x) > max_rows) {
+  notes <- c(result_notes(x), if (nrow(x) > max_rows) {
     paste("The first", max_rows, "of", format_count(nrow(x)), "rows are shown.")
   })
-  knitr::asis_output(paste0(
+  text <- knitr::asis_output(paste0(
     "\n\n", c(paste(table, collapse = "\n"), escape_markdown(notes)), "\n",
     collapse = ""
   ))
+  structure(text, class = c("judgr_table", class(text)))
+}
+
+#' @export
+print.judgr_table <- function(x, ...) {
+  writeLines(trimws(x, whitespace = "\n"))
+  invisible(x)
 }
 
 #' One column as Markdown text

@@ -31,6 +31,6 @@ results print with. It needs the knitr package.
 \examples{
 \dontshow{if (rlang::is_installed("knitr")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit <- i3_mixed(sim_morality, h = 2)
-cat(report_table(tidy(fit), "Weights of earlier trials"))
+report_table(tidy(fit), "Weights of earlier trials")
 \dontshow{\}) # examplesIf}
 }

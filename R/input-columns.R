@@ -102,11 +102,21 @@ select_columns <- function(data, selection, arg, call, ...) {
   )
 }
 
-# A shared stem ("stim", "trial_index") counts for more than mere length.
+# What labs often call the default columns.
+column_synonyms <- c(
+  participant = "^(id|pid|subj|worker|prolific|responseid)",
+  stimulus = "^(item|image|word|picture)", rating = "^(response|answer|slider)",
+  trial = "^(order|index)", item = "^(event|stim)", position = "^(rank|place)"
+)
+
+# A shared stem ("stim", "trial_index") or a synonym outweighs mere length.
 nearest_name <- function(name, names) {
   distance <- utils::adist(tolower(name), tolower(names))[1, ] /
     pmax(nchar(name), nchar(names))
   stem <- startsWith(tolower(names), tolower(substr(name, 1, 4)))
+  if (!any(stem) && name %in% names(column_synonyms)) {
+    stem <- grepl(column_synonyms[[name]], tolower(names))
+  }
   names[which.min(distance - stem)]
 }
 

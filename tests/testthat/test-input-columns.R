@@ -38,3 +38,10 @@ test_that("a fit's copy of a data.table does not change with the original", {
   data.table::setorderv(original, "x")
   expect_identical(kept, tibble::tibble(x = c(2, 1)))
 })
+
+test_that("the nearest column may be a usual name for the same thing", {
+  columns <- c("rating", "ID", "order", "image")
+  expect_identical(nearest_name("participant", columns), "ID")
+  expect_identical(nearest_name("trial", columns), "order")
+  expect_identical(nearest_name("stimulus", columns), "image")
+})

@@ -135,3 +135,20 @@ anova_table <- function(models, note) {
     class = c("anova", "data.frame")
   )
 }
+
+# confint(), AIC() and BIC() reach these too.
+#' @export
+anova.i3_fit <- function(object, ...) abort_no_likelihood()
+
+#' @export
+logLik.i3_fit <- function(object, ...) abort_no_likelihood()
+
+#' @export
+vcov.i3_fit <- function(object, ...) abort_no_likelihood()
+
+abort_no_likelihood <- function(call = caller_env()) {
+  abort_judgr("no_likelihood", c(
+    "{.fn i3_fit} has no likelihood, and so no standard errors or tests.",
+    i = "Use {.fn i3_mixed} for those, or test this fit with {.fn i3_placebo}."
+  ), call = call)
+}

@@ -43,3 +43,10 @@ test_that("comparisons that mean nothing are refused", {
     anova(fit, i3_fit(data))
   })
 })
+
+test_that("an I3 fit says where to get standard errors and tests", {
+  fit <- i3_fit(sim_morality, h = 1, ridge = 3)
+  for (method in c(anova, confint, vcov, logLik, AIC)) {
+    expect_error(method(fit), "i3_mixed", class = "judgr_error_no_likelihood")
+  }
+})

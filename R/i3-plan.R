@@ -17,7 +17,7 @@
 #'   of the pilot rated, or 30.
 #' @param method String: decontaminate with `"i3_fit"` or `"i3_mixed"`. By
 #'   default, as the pilot did, or with I3.
-#' @param replications Whole number of simulated studies of each size.
+#' @param times Whole number of simulated studies of each size.
 #' @param ... Arguments of [i3_simulate()] that describe the effects, such as
 #'   `w`, `g`, `sd_error` or `process`.
 #' @param h,ridge As in [i3_fit()]. By default `h` is tuned from 0 up to the
@@ -31,15 +31,16 @@
 #'     standard error over replications.
 #'   * `pooling`, for `"i3_mixed"`: the part of that which needs no lags.
 #'   * `extra_pass`: the reduction from one more pass of plain means instead.
-#'   * `worth_a_pass`: is `reduction` at least `extra_pass`?
+#'   * `worth_a_pass`: is `reduction` at least `extra_pass`? Printing says where
+#'     the two are within two standard errors, and so too close to call.
 #' @examples
 #' set.seed(1)
-#' plan <- i3_plan(passes = 2:5, participants = c(10, 40), replications = 10)
+#' plan <- i3_plan(passes = 2:5, participants = c(10, 40), times = 10)
 #' plan
 #' plot(plan)
 #' @export
 i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
-                    stimuli = NULL, method = NULL, replications = 20, ...,
+                    stimuli = NULL, method = NULL, times = 20, ...,
                     h = NULL, ridge = NULL) {
   call <- rlang::current_env()
   assumed <- plan_effects(pilot, list(...), call)
@@ -57,10 +58,10 @@ i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
     stimuli %||% assumed$stimuli, 2,
     whole = TRUE, arg = "stimuli"
   )
-  replications <- check_number(replications, 2, 1e6, whole = TRUE)
+  times <- check_number(times, 2, 1e6, whole = TRUE)
   settings <- plan_settings(method, h %||% 0:assumed$lags, ridge, call)
 
-  people <- rep(participants, each = replications)
+  people <- rep(participants, each = times)
   runs <- map_jobs(
     people, plan_run, passes, stimuli, assumed$effects, method, settings
   )
@@ -69,10 +70,14 @@ i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
     passes = rep(passes, length(participants)), .after = 1
   )
   if (method == "i3_fit") table$pooling <- NULL
-  new_result(table, "i3_plan", plan_notes(table, runs))
+  new_result(
+    table[names(table) != "close"], "i3_plan",
+    c(plan_notes(table, runs), assumed$doubts)
+  )
 }
 
-# What to simulate: `effects` for i3_simulate(), their `lags`, and `stimuli`.
+# What to simulate: `effects` for i3_simulate(), their `lags`, and `stimuli`;
+# and any `doubts` about the pilot.
 plan_effects <- function(pilot, given, call) {
   defaults <- formals(i3_simulate)
   allowed <- setdiff(
@@ -84,9 +89,13 @@ plan_effects <- function(pilot, given, call) {
   )
   effects <- list()
   stimuli <- 30
+  doubts <- NULL
   if (!is.null(pilot)) {
     check_ratings_fit(pilot, call = call)
-    effects <- pilot_effects(pilot, call)
+    pilot <- as_mixed(pilot, call)
+    effects <- pilot_effects(pilot)
+    doubts <- ratings_doubts(pilot)
+    doubts <- doubts[names(doubts) %in% c(grave_doubts, "stray", "run_shift")]
     stimuli <- ceiling(stats::median(tabulate(pilot$trials$cells$person)))
   }
   effects[names(given)] <- given
@@ -96,14 +105,24 @@ plan_effects <- function(pilot, given, call) {
   paper <- identical(effects$process, "paper")
   list(
     effects = effects, stimuli = stimuli,
+    doubts = sprintf("About the pilot: %s", doubts),
     lags = if (paper) 1 else max(lengths(weights[c("w", "g")]))
   )
 }
 
-pilot_effects <- function(pilot, call) {
-  if (!is_mixed(pilot)) {
-    settings <- plan_settings("i3_mixed", pilot$settings$h, NULL, call)
-    pilot <- new_ratings_fit("i3_mixed", pilot$trials, settings, call)
+as_mixed <- function(fit, call) {
+  if (is_mixed(fit)) {
+    return(fit)
+  }
+  settings <- plan_settings("i3_mixed", fit$settings$h, NULL, call)
+  new_ratings_fit("i3_mixed", fit$trials, settings, call)
+}
+
+pilot_effects <- function(pilot) {
+  if (absorbs_run_start(pilot)) {
+    # The part that all stimuli share is no difference between them.
+    pilot$sd[["stimulus"]] <- stats::sd(pilot$stimulus_effect)
+    pilot$coefficients[[1]] <- rating_units(pilot$trials)$centre
   }
   c(
     if (pilot$h == 0) list(w = 0, g = 0) else lag_weights(pilot),
@@ -168,38 +187,55 @@ plan_run <- function(people, passes, stimuli, effects, method, settings) {
 
 summarise_plan <- function(runs, participants) {
   errors <- simplify2array(runs)
-  gain <- function(name) {
+  gain <- function(name, over = "plain") {
     apply(errors, 2, function(x) {
-      percent_gain(x["plain", ] - x[name, ], x["plain", ])
+      percent_gain(x[over, ] - x[name, ], x["plain", ])
     })
   }
   means <- apply(errors, 1:2, mean)
   fitted <- gain("fitted")
-  extra_pass <- unname(gain("longer")[1, ])
+  lead <- unname(gain("fitted", over = "longer"))
   tibble::tibble(
     participants = participants, baseline_error = unname(means["plain", ]),
     error = unname(means["fitted", ]), reduction = unname(fitted[1, ]),
     se = unname(fitted[2, ]), pooling = unname(gain("pooled")[1, ]),
-    extra_pass = extra_pass, worth_a_pass = unname(fitted[1, ]) >= extra_pass
+    extra_pass = unname(gain("longer")[1, ]), worth_a_pass = lead[1, ] >= 0,
+    close = abs(lead[1, ]) < 2 * lead[2, ]
   )
 }
 
 plan_notes <- function(table, runs) {
-  verdicts <- vapply(split(table, table$participants), function(rows) {
-    worth <- rows$passes[rows$worth_a_pass %in% TRUE]
-    paste(
-      sentence("With {rows$participants[[1]]} participant{?s}, the fit is"),
-      if (length(worth) == 0) {
-        "worth less than another pass at every size tried."
-      } else {
-        sentence("worth at least another pass when the passes number
-                  {.or {worth}}.")
-      }
-    )
-  }, character(1), USE.NAMES = FALSE)
+  verdicts <- vapply(
+    split(table, table$participants), plan_verdict, character(1),
+    USE.NAMES = FALSE
+  )
   failed <- sum(vapply(runs, function(run) sum(run["failed", ]), double(1)))
   c(verdicts, if (failed > 0) {
     sentence("{failed} simulated stud{?y/ies} had too few trials to fit, and
               count{?s/} as plain means.")
   })
+}
+
+plan_verdict <- function(rows) {
+  close <- rows$close %in% TRUE
+  worth <- rows$worth_a_pass %in% TRUE
+  at <- function(which) {
+    passes <- rows$passes[which]
+    paste0(sentence("at {.or {passes}} pass"), if (max(passes) > 1) "es")
+  }
+  verdicts <- c(
+    if (any(worth & !close)) {
+      paste("worth at least another pass", at(worth & !close))
+    },
+    if (any(!worth & !close)) {
+      paste("worth less than another pass", at(!worth & !close))
+    },
+    if (any(close)) {
+      paste("too close to another pass to call", at(close), "(raise `times`)")
+    }
+  )
+  paste0(
+    "With ", count_of(rows$participants[[1]], "participant"), ", the fit is ",
+    paste(verdicts, collapse = "; "), "."
+  )
 }

@@ -11,7 +11,7 @@ work <- list(
     crowd_curve(sim_events, sim_events_truth, task = "task")
   },
   i3_placebo = function() i3_placebo(fit),
-  i3_plan = function() i3_plan(replications = 200)
+  i3_plan = function() i3_plan(times = 200)
 )
 elapsed <- function() {
   vapply(work, function(run) system.time(run())[["elapsed"]], double(1))

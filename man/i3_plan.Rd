@@ -12,7 +12,7 @@ i3_plan(
   participants = 40,
   stimuli = NULL,
   method = NULL,
-  replications = 20,
+  times = 20,
   ...,
   h = NULL,
   ridge = NULL
@@ -34,7 +34,7 @@ of the pilot rated, or 30.}
 \item{method}{String: decontaminate with \code{"i3_fit"} or \code{"i3_mixed"}. By
 default, as the pilot did, or with I3.}
 
-\item{replications}{Whole number of simulated studies of each size.}
+\item{times}{Whole number of simulated studies of each size.}
 
 \item{...}{Arguments of \code{\link[=i3_simulate]{i3_simulate()}} that describe the effects, such as
 \code{w}, \code{g}, \code{sd_error} or \code{process}.}
@@ -55,7 +55,8 @@ plain means and of the impressions.
 standard error over replications.
 \item \code{pooling}, for \code{"i3_mixed"}: the part of that which needs no lags.
 \item \code{extra_pass}: the reduction from one more pass of plain means instead.
-\item \code{worth_a_pass}: is \code{reduction} at least \code{extra_pass}?
+\item \code{worth_a_pass}: is \code{reduction} at least \code{extra_pass}? Printing says where
+the two are within two standard errors, and so too close to call.
 }
 }
 \description{
@@ -72,7 +73,7 @@ simulations take those effects as true and run under your \code{\link[future:pla
 }
 \examples{
 set.seed(1)
-plan <- i3_plan(passes = 2:5, participants = c(10, 40), replications = 10)
+plan <- i3_plan(passes = 2:5, participants = c(10, 40), times = 10)
 plan
 plot(plan)
 }

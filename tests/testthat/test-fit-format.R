@@ -13,7 +13,7 @@ every_method <- list(
   clustering = function(fit) {
     group_clustering(fit, stats::setNames(rep(1:2, 4), 1:8))
   },
-  plan = function(fit) i3_plan(fit, 2, 8, replications = 2),
+  plan = function(fit) i3_plan(fit, 2, 8, times = 2),
   plot = function(fit) {
     types <- c("weights", "impressions", "tuning", "sequence", "convergence")
     lapply(c(types, "errors", "norms"), function(type) {

@@ -3,7 +3,7 @@ test_that("placebo runs and plans do not depend on the workers", {
   expect_same_under_plans(function() {
     list(
       i3_placebo(fit, times = 19),
-      i3_plan(passes = 2:3, participants = 10, replications = 4)
+      i3_plan(passes = 2:3, participants = 10, times = 4)
     )
   })
 })

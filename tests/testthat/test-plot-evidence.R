@@ -8,7 +8,7 @@ test_that("a placebo plot marks the real order", {
 
 test_that("a plan's plots show its errors and its reductions", {
   withr::local_pdf(NULL)
-  plan <- i3_plan(passes = 2:3, participants = 5, replications = 2)
+  plan <- i3_plan(passes = 2:3, participants = 5, times = 2)
   expect_setequal(plot(plan)$data$value, c(plan$reduction, plan$extra_pass))
   expect_setequal(
     plot(plan, "error")$data$value, c(plan$error, plan$baseline_error)

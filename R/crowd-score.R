@@ -30,7 +30,7 @@
 #' @param x The result of `crowd_score()`.
 #' @param ... Not used.
 #' @return A tibble with a row for each task, led by `kind` and `task` if given:
-#'   * `items`: how many there are.
+#'   * `n_items`: how many items there are.
 #'   * `distance`: the model's. `borda` is that of [aggregate_rankings()], for
 #'     which a tie counts half.
 #'   * `chance`: the mean distance of a guess. `p.value` is the probability that
@@ -93,7 +93,7 @@ glance.crowd_score <- function(x, ...) {
 }
 
 score_columns <- c(
-  "items", "distance", "borda", "chance", "average", "correlation", "people"
+  "n_items", "distance", "borda", "chance", "average", "correlation", "people"
 )
 
 #' Check that a result still has what its methods read
@@ -130,7 +130,7 @@ score_task <- function(task, position, truth) {
   scored <- witnesses[witnesses$pairs > 0, ]
   distance <- truth_distance(position, truth)
   tibble::tibble(
-    items = length(truth), distance = distance,
+    n_items = length(truth), distance = distance,
     borda = truth_distance(aggregate_borda(task$witnesses)$position, truth),
     chance = true_pairs(truth) / 2, p.value = chance_as_close(distance, truth),
     compare_with_model(scored$scaled, scored$model / scored$pairs *

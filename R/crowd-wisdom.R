@@ -46,7 +46,7 @@ rank_correlation <- function(x, y, count) {
 scored_people <- function(score) {
   people <- stack_tasks(score$people, seq_len(nrow(score)))
   names(people)[[1]] <- "row"
-  people$items <- score$items[people$row]
+  people$items <- score$n_items[people$row]
   people$all_pairs <- 2 * score$chance[people$row]
   people[people$pairs > 0, ]
 }

@@ -57,7 +57,7 @@ consensus <- function(fit, estimate = c("median", "mode"),
 
 #' @rdname consensus
 #' @export
-precedence <- function(fit, task = NULL, group = c("witnesses", "prior")) {
+precedence <- function(fit, group = c("witnesses", "prior"), task = NULL) {
   check_mallows_fit(fit)
   group <- check_group(group, fit)
   fit <- select_tasks(fit, task)
@@ -137,9 +137,10 @@ describe_ties <- function(table, task) {
   shown <- vapply(utils::head(runs, 3), function(items) {
     sentence("{.val {cli::cli_vec(items, list('vec-trunc' = 6))}}")
   }, character(1))
+  more <- length(runs) - length(shown)
   paste0(
     "The data cannot separate these neighbours", in_task(task),
-    ", so chance settled their order: ", paste(shown, collapse = "; "),
-    if (length(runs) > 3) paste0("; and ", length(runs) - 3, " more sets"), "."
+    ", so chance settled each adjacent pair: ", paste(shown, collapse = "; "),
+    if (more > 0) paste("; and", count_of(more, "more set")), "."
   )
 }

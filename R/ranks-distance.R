@@ -10,6 +10,9 @@
 #' item came second, as `c("c", "a", "b")` does. Positions with names are
 #' matched by name, and can be compared with an ordering.
 #'
+#' **If your items are numbered, pass orderings through `as.character()`**, or
+#' their numbers are read as positions and the distance is wrong.
+#'
 #' @param x Numeric vector of positions, character vector or factor of items in
 #'   order, or a matrix with one of those in each row. Equal positions are ties,
 #'   and a tied pair never counts.
@@ -20,6 +23,10 @@
 #' @examples
 #' kendall_distance(c("wake", "dress", "wash"), c("wake", "wash", "dress"))
 #' kendall_distance(rbind(1:4, 4:1), 1:4)
+#'
+#' # The same numbers as positions, and as items in order
+#' kendall_distance(c(2, 3, 1), c(1, 3, 2))
+#' kendall_distance(as.character(c(2, 3, 1)), as.character(c(1, 3, 2)))
 #' @export
 kendall_distance <- function(x, y) {
   y <- reference_positions(y, "y")

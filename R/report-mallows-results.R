@@ -46,14 +46,18 @@ report_list <- function(x) {
 report_ties <- function(runs) {
   sets <- vapply(runs, function(run) {
     size <- length(run)
-    if (size <= 5) {
+    if (size == 2) {
       return(report_list(run))
     }
-    paste("the", size, "items from", run[[1]], "to", run[[size]])
+    paste("neighbours among", if (size <= 5) {
+      report_list(run)
+    } else {
+      paste("the", size, "items from", run[[1]], "to", run[[size]])
+    })
   }, character(1))
   lead <- "The data did not settle the order"
   if (length(sets) > 5) {
-    paste(lead, "within", length(sets), "sets of neighbouring items.")
+    paste(lead, "of neighbours within", length(sets), "sets of items.")
   } else if (length(sets) > 0) {
     paste0(lead, " of ", paste(sets, collapse = ", or of "), ".")
   }

@@ -136,8 +136,9 @@ report_sampling <- function(fit, italic) {
       "Among the variables that a screen found to mix worst, the largest
        {italic('R')}-hat was {rhat} and the smallest bulk effective sample size
        was {format_count(round(min(facts$ess)))}. We report the order with the
-       least expected Kendall distance from the underlying one, and posterior
-       medians with 95% credible intervals (CrI)."
+       least expected Kendall distance from the underlying one, and the
+       group's parameters as posterior medians with 95% credible intervals
+       (CrI)."
     )
   )
 }

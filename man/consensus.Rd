@@ -13,7 +13,7 @@ consensus(
   task = NULL
 )
 
-precedence(fit, task = NULL, group = c("witnesses", "prior"))
+precedence(fit, group = c("witnesses", "prior"), task = NULL)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}}.}

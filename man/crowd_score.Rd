@@ -38,7 +38,7 @@ Plots then pool the tasks of each kind.}
 \value{
 A tibble with a row for each task, led by \code{kind} and \code{task} if given:
 \itemize{
-\item \code{items}: how many there are.
+\item \code{n_items}: how many items there are.
 \item \code{distance}: the model's. \code{borda} is that of \code{\link[=aggregate_rankings]{aggregate_rankings()}}, for
 which a tie counts half.
 \item \code{chance}: the mean distance of a guess. \code{p.value} is the probability that

@@ -28,10 +28,17 @@ Numbers are always \emph{positions}, one per item, and text is always an
 \emph{ordering}, the items from first to last. So \code{c(2, 3, 1)} says that the first
 item came second, as \code{c("c", "a", "b")} does. Positions with names are
 matched by name, and can be compared with an ordering.
+
+\strong{If your items are numbered, pass orderings through \code{as.character()}}, or
+their numbers are read as positions and the distance is wrong.
 }
 \examples{
 kendall_distance(c("wake", "dress", "wash"), c("wake", "wash", "dress"))
 kendall_distance(rbind(1:4, 4:1), 1:4)
+
+# The same numbers as positions, and as items in order
+kendall_distance(c(2, 3, 1), c(1, 3, 2))
+kendall_distance(as.character(c(2, 3, 1)), as.character(c(1, 3, 2)))
 }
 \seealso{
 \code{\link[=kendall_null]{kendall_null()}} for the distances that guessing gives.

@@ -133,7 +133,7 @@ validation_verdict <- function(table) {
             plain means, and neither gains nor loses.")
   }
   paste0(
-    "On ", count_of(total$n, "held-out rating"), " the fit made ",
+    "On ", count_of(total$n, "held-out rating"), " the fit had ",
     describe_reduction(total$reduction), " than plain means",
     if (is.na(total$lower)) {
       ". One participant gives no interval."

@@ -9,10 +9,15 @@
 bulk_range <- function(x) {
   upper <- function(x) {
     marks <- stats::quantile(x, c(0.1, 0.75), names = FALSE, type = 1)
-    values <- sort(unique(x[x >= marks[[1]]]))
-    ends <- values >= marks[[2]] & seq_along(values) >= 3 &
-      c(diff(values), 0) > values - marks[[1]]
-    c(values[ends], Inf)[[1]]
+    next_up <- function(value) min(x[x > value], Inf)
+    end <- max(marks[[2]], next_up(next_up(marks[[1]])))
+    repeat {
+      x <- x[x > end]
+      near <- x - end <= end - marks[[1]]
+      if (!any(near)) break
+      end <- max(x[near])
+    }
+    if (length(x) == 0) Inf else end
   }
   x <- x[!is.na(x)]
   if (length(x) == 0) c(-Inf, Inf) else c(-upper(-x), upper(x))

@@ -1,7 +1,10 @@
 # Every doubt is printed with the fit. While fitting, the grave ones are also
 # warnings, and the rest are messages unless they are quiet.
 grave_doubts <- c("convergence", "small_ridge", "single_pass", "noiseless")
-quiet_doubts <- c("no_gain", "one_participant", "unshared", "zero_variance")
+quiet_doubts <- c(
+  "no_gain", "one_participant", "unshared", "zero_variance", "run_shift",
+  "longest_h"
+)
 
 #' What a user should know before trusting a fit to ratings
 #' @param fit A fit from `new_ratings_fit()`.
@@ -14,12 +17,41 @@ ratings_doubts <- function(fit) {
       sentence("The fit did not converge, so its estimates may be off. Raise
                 `max_iterations`, or lower `h`.")
     },
+    stray = describe_strays(fit$trials$rating),
     if (is_mixed(fit)) mixed_doubts(fit) else i3_doubts(fit),
+    if (fit$h > 0) lag_doubts(fit),
     dropped_h = if (length(dropped) > 0) {
       sentence("There are too few trials to support h = {dropped}, so
                 {cli::qty(length(dropped))}{?it was/they were} not tried.")
     },
     unrated = describe_unrated(fit$trials)
+  )
+}
+
+describe_strays <- function(rating) {
+  bulk <- bulk_range(rating)
+  stray <- rating[which(rating < bulk[[1]] | rating > bulk[[2]])]
+  if (length(stray) > 0) {
+    sentence("{length(stray)} rating{?s} {?is/are} far from all the rest, such
+              as {label_text(stray[[1]])}, and can sway the whole fit. Make any
+              code for a missing answer NA; screen_raters() shows whose
+              {cli::qty(length(stray))}{?it is/they are}.")
+  }
+}
+
+lag_doubts <- function(fit) {
+  tried <- fit$settings$h
+  starts <- fit$trials$person[fit$trials$depth == 0]
+  c(
+    run_shift = if (anyDuplicated(starts) > 0) {
+      sentence("A shift in level from one run to the next also shows up as a
+                sequential effect. i3_placebo() tests for an effect beyond
+                that.")
+    },
+    longest_h = if (length(tried) > 2 && fit$h == max(tried)) {
+      sentence("The best h was the largest tried, so the effect may reach
+                further back, as slow drift does. Try larger values of `h`.")
+    }
   )
 }
 
@@ -60,11 +92,13 @@ least_safe_ridge <- function(repeats) {
 zero_meanings <- c(
   stimulus = "participants share no view of the stimuli",
   taste = "participants differ in no more than their level",
-  level = "participants use the same part of the scale"
+  level = "participants use the same part of the scale",
+  susceptibility = "context pulls on all participants alike"
 )
 
 mixed_doubts <- function(fit) {
-  zero <- setdiff(names(fit$sd)[fit$sd == 0], fit$held)
+  sd <- c(fit$sd, susceptibility = fit$susceptibility$sd)
+  zero <- setdiff(names(sd)[sd == 0], fit$held)
   alone <- "level" %in% fit$held
   c(
     single_pass = if ("taste" %in% fit$held) {

@@ -158,13 +158,15 @@ mixed_findings <- function(fit) {
 
 describe_test <- function(test) {
   sprintf(
-    "likelihood ratio %s on %d df, p %s",
-    format_fixed(test$statistic, 1), test$df, format_p(test$p.value)
+    "likelihood ratio %s on %d df, %s %s",
+    format_fixed(test$statistic, 1), test$df,
+    if (test$candidates > 1) "adjusted p" else "p", format_p(test$p.value)
   )
 }
 
-describe_reduction <- function(percent, of = "error") {
-  paste(format_percent(abs(percent)), if (percent < 0) "more" else "less", of)
+describe_reduction <- function(percent) {
+  way <- if (percent < 0) "more" else "less"
+  paste(format_percent(abs(percent)), way, "squared error")
 }
 
 describe_pull <- function(fit) {

@@ -45,8 +45,8 @@ report_i3_tuning <- function(fit, italic) {
   grid <- fit$tuning$grid[-1, ]
   c(
     paste0(
-      "We compared settings of ", italic("h"), " (",
-      report_values(unique(grid$h)), ") and the penalty (",
+      "We compared settings (", italic("h"), " = ",
+      report_values(unique(grid$h)), "; penalty = ",
       report_values(sort(unique(grid$ridge))), ") by how well they predicted ",
       "each participant's last ", part, " from the earlier ones."
     ),
@@ -66,7 +66,7 @@ report_i3_choice <- function(fit, italic) {
     sentence(
       "The best setting ({italic('h')} = {best$h}, penalty = {best$ridge})
        predicted the later trials with
-       {describe_reduction(best$reduction, 'squared error')} than did mean
+       {describe_reduction(best$reduction)} than did mean
        ratings ({italic('SE')} = {format_percent(best$se)}); this figure is not
        corrected for the choice among settings."
     ),
@@ -81,12 +81,16 @@ report_i3_choice <- function(fit, italic) {
 report_i3_weights <- function(fit) {
   if (fit$h > 0) {
     sentence(
-      "Fitted to all trials, the weight of the previous rating was
+      "The final model was fitted to the {format_count(stats::nobs(fit))}
+       ratings that followed at least {fit$h}
+       trial{?s}{if (is.null(fit$columns$run)) '' else ' of the same run'};
+       earlier ones served as context and in the mean ratings. The weight of
+       the previous rating was
        {format_fixed(fit$coefficients[['rating_lag1']])} and that of the
        previous impression was
-       {format_fixed(fit$coefficients[['impression_lag1']])}. Impressions
-       differed from mean ratings by {format_signif(mean_shift(fit), 2)} on
-       average."
+       {format_fixed(fit$coefficients[['impression_lag1']])}; these are
+       descriptive, as the penalty biases them. Impressions differed from mean
+       ratings by {format_signif(mean_shift(fit), 2)} on average."
     )
   }
 }

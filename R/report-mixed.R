@@ -7,12 +7,12 @@ report_mixed <- function(fit, italic) {
     level = "participant", stimulus = "stimulus",
     taste = "participant by stimulus"
   )
-  absent <- setdiff(fit$held, "taste")
+  effects <- effects[!names(effects) %in% setdiff(fit$held, "taste")]
   methods <- c(
     sentence(
       "We estimated each participant's impression of each stimulus with a mixed
        model, fitted by maximum likelihood in {report_software()}, with random
-       effects of {effects[!names(effects) %in% absent]}."
+       effects of {effects}."
     ),
     if (length(tried) == 0) {
       no_correction
@@ -24,15 +24,15 @@ report_mixed <- function(fit, italic) {
     },
     if (length(fit$settings$h) > 1) {
       sentence(
-        "We chose {italic('h')} ({report_values(tried)}) by AIC, provided that
-         it beat {italic('h')} = 0 at the .05 level in a likelihood-ratio test
-         that allowed for this choice."
+        "We tried {italic('h')} = {report_values(tried)} and took the value with
+         the least AIC, provided that it beat {italic('h')} = 0 at the .05 level
+         in a likelihood-ratio test that allowed for this choice."
       )
     } else if (length(tried) > 0) {
       sentence("We fixed {italic('h')} at {fit$h}.")
     },
     if (!is.null(fit$susceptibility)) {
-      "The strength of this dependence varied between participants."
+      "The strength of this dependence could vary between participants."
     },
     if (is_averaged(fit)) {
       sentence("Only the influence that varied from trial to trial was removed,
@@ -41,7 +41,7 @@ report_mixed <- function(fit, italic) {
   )
   list(methods = methods, results = c(
     report_mixed_test(fit, italic), report_mixed_weights(fit, italic),
-    report_mixed_variances(fit, effects[!names(effects) %in% absent])
+    report_mixed_variances(fit, effects)
   ))
 }
 
@@ -91,6 +91,7 @@ report_mixed_weights <- function(fit, italic) {
 
 report_mixed_variances <- function(fit, effects) {
   effects <- c(effects, error = "error")
+  if (absorbs_run_start(fit)) effects <- effects[names(effects) != "stimulus"]
   sentence(
     "Standard deviations were
      {paste(format_signif(fit$sd[names(effects)]), 'for', effects)}. The

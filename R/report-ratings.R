@@ -48,6 +48,7 @@ report_caveats <- function(fit) {
   caveats <- c(
     convergence = "The estimation did not converge, so what follows is
                    provisional.",
+    stray = "Some ratings lay far from all the others, and were kept.",
     small_ridge = "With so few ratings per stimulus, this penalty can produce
                    spurious sequential effects.",
     single_pass = "Because no participant rated a stimulus twice, the
@@ -57,10 +58,13 @@ report_caveats <- function(fit) {
     noiseless = "The error variance was estimated at zero, so standard errors
                  and tests are not trustworthy.",
     run_start = "The first ratings of a run differed from the rest in a way that
-                 the model does not describe, which inflates the stimulus
-                 variance.",
+                 the model does not describe, so the stimulus variance is not
+                 reported.",
     zero_variance = "A variance was estimated at zero, so intervals may be too
-                     narrow."
+                     narrow.",
+    run_shift = "The sequential effects include any shifts in a participant's
+                 level between runs.",
+    longest_h = "The number of lags chosen was the largest that we tried."
   )
   gsub("\\s+", " ", caveats[names(caveats) %in% names(ratings_doubts(fit))])
 }

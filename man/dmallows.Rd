@@ -37,6 +37,9 @@ Numbers are always \emph{positions}, one per item, and text is always an
 \emph{ordering}, the items from first to last. So \code{c(2, 3, 1)} says that the first
 item came second, as \code{c("c", "a", "b")} does. Positions with names are
 matched by name, and can be compared with an ordering.
+
+\strong{If your items are numbered, pass orderings through \code{as.character()}}, or
+their numbers are read as positions and the distance is wrong.
 }
 \examples{
 morning <- c("wake", "wash", "dress", "eat")

@@ -34,6 +34,12 @@ test_that("a step at the start of each run does not lift the impressions", {
   )
   expect_match(printed(fit), "keep the average level")
   expect_match(report_text(fit)[["methods"]], "average level")
+  expect_no_match(report_text(fit)[["results"]], "for stimulus")
+  expect_gt(fit$sd[["stimulus"]], 3)
+  expect_equal(
+    pilot_effects(fit)$sd_stimulus, sd(stimulus_norms(fit)$norm),
+    tolerance = 0.05
+  )
   level <- mean(data$rating)
   expect_equal(mean(impressions(fit)$impression), level, tolerance = 0.01)
   expect_equal(mean(stimulus_norms(fit)$norm), level, tolerance = 0.01)

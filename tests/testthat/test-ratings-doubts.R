@@ -28,3 +28,27 @@ test_that("a stimulus with only missing ratings is not dropped silently", {
     expect_identical(nrow(impressions(fit)), 31L)
   }
 })
+
+test_that("codes for a missing answer are pointed out", {
+  data <- simulate_seeded(1, 8, 4, 10, scale = c(1, 7))
+  expect_no_match(printed(i3_mixed(data, h = 1)), "far from")
+  data$rating[c(5, 50)] <- -99
+  for (model in rating_models) {
+    expect_message(fit <- model(data), class = "judgr_message_stray")
+    expect_match(printed(fit), "2 ratings are far .* such as -99")
+    expect_match(report_text(fit)[["results"]], "far from all the others")
+  }
+})
+
+test_that("shifts between runs are not passed off as carry-over", {
+  data <- simulate_seeded(3, 20, 4, 30, w = 0, g = 0)
+  shift <- withr::with_seed(1, rnorm(120, sd = 0.7))
+  data$rating <- data$rating + shift[(data$participant - 1) * 4 + data$pass]
+  for (model in c(i3_fit, i3_mixed)) {
+    fit <- quietly(model(data, run = pass, h = 0:3))
+    expect_match(printed(fit), "shift in level from one run to the next")
+    expect_match(report_text(fit)[["results"]], "shifts in a participant's")
+    expect_match(printed(fit), "best h was the largest tried")
+    expect_no_match(printed(model(sim_morality)), "shift in level|largest")
+  }
+})

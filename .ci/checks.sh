@@ -1,5 +1,5 @@
-# The checks that .ci/run runs, each in a subshell that stops at the first
-# failure. $root is the checkout, and $work an empty folder outside it.
+# The checks that .ci/run runs, two at a time, each in a subshell that stops at
+# the first failure. $root is the checkout, and $work a folder outside it.
 
 c_flags="-std=c99 -Isrc -DR_NO_REMAP -DSTRICT_R_HEADERS -DUSE_FC_LEN_T"
 
@@ -9,11 +9,13 @@ r_headers() { echo "-isystem $(Rscript -e 'cat(R.home("include"))')"; }
 
 # Builds the tarball once, and prints its path.
 tarball() {
+  flock 9
   if ! compgen -G "$work/judgr_*.tar.gz" >/dev/null; then
-    (cd "$work" && R CMD build "$root") >&2
+    copy_sources built
+    (cd "$work" && R CMD build built) >&2
   fi
   ls "$work"/judgr_*.tar.gz
-}
+} 9>"$work/tarball.lock"
 
 # Copies the sources, without any compiled objects, to $work/$1.
 copy_sources() {
@@ -26,6 +28,7 @@ copy_sources() {
 # has R look there first.
 use_build() {
   local lib=$work/$1
+  flock 9
   if [ ! -d "$lib/judgr" ]; then
     mkdir "$lib"
     copy_sources "$1-sources"
@@ -34,7 +37,7 @@ use_build() {
       "$lib-sources" >"$lib.log" 2>&1 || { cat "$lib.log" && return 1; }
   fi
   export R_LIBS=$lib${R_LIBS:+:$R_LIBS}
-}
+} 9>"$work/$1.lock"
 
 check_dependencies() {
   local as_root=()
@@ -79,7 +82,7 @@ check_warnings() {
   for compiler in gcc clang; do
     for file in $(c_sources); do
       $compiler $c_flags $headers -O2 -Wall -Wextra -Wpedantic \
-        -Wstrict-prototypes -Werror -c "$file" -o "$work/object.o"
+        -Wstrict-prototypes -Werror -c "$file" -o "$work/warnings.o"
     done
   done
   echo "none from gcc or clang"
@@ -89,7 +92,7 @@ check_warnings() {
 check_vectorised() {
   local found name
   found=$(for name in numeric/vector mallows/{ability,pairs,sweep,votes}; do
-    gcc $c_flags -O2 -c "src/$name.c" -o "$work/object.o" \
+    gcc $c_flags -O2 -c "src/$name.c" -o "$work/vectorised.o" \
       -fdump-tree-optimized=stdout
   done | awk '/^;; Function/ { name = $3 } /= vect.* [-+*] vect/ { print name }')
   for name in vector_{add,dot,filter,multiply} ability_posterior exp_scaled \
@@ -100,7 +103,7 @@ check_vectorised() {
 }
 
 check_tidy() {
-  c_sources | xargs -P 2 -I {} clang-tidy --quiet {} -- $c_flags $(r_headers)
+  c_sources | xargs -I {} clang-tidy --quiet {} -- $c_flags $(r_headers)
   echo "none from clang-tidy"
 }
 
@@ -129,7 +132,8 @@ check_cran() {
 }
 
 # The same check on the newest R for which conda-forge has built the packages.
-# It has no BayesMallows, so the one test that needs it skips.
+# It has no BayesMallows, so the one test that needs it skips. The -march flag
+# is that R's own.
 check_current_r() {
   local file packages
   file=$(tarball)
@@ -139,7 +143,8 @@ check_current_r() {
     -e 'cat(paste0("r-", setdiff(needed, c(base, "BayesMallows"))))')
   micromamba create -y -q -p "$work/conda" -c conda-forge r-base $packages
   mkdir "$work/current" && cd "$work/current"
-  _R_CHECK_FORCE_SUGGESTS_=false as_cran "$file" micromamba run -p "$work/conda"
+  _R_CHECK_FORCE_SUGGESTS_=false _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona \
+    as_cran "$file" micromamba run -p "$work/conda"
   grep -m 1 'using R version' judgr.Rcheck/00check.log
 }
 

@@ -43,7 +43,8 @@
 #'   `NULL` finds them.
 #' @param encoding String: the encoding of text files, as [iconv()] names it,
 #'   such as `"windows-1252"` or `"UTF-16"`. Any but the default also overrules
-#'   what an SPSS file states.
+#'   what an SPSS file states. If that is wrong, haven may cut an accented
+#'   ending off a text without an error.
 #' @return A tibble. With a folder or several files, its first column, `file`,
 #'   names each row's file, and a column that a file lacks is `NA` in its rows.
 #' @seealso `vignette("data-in")` for a recipe for each tool;

@@ -28,8 +28,9 @@ screen_alpha <- 0.01
 #' so they are thresholds for screening rather than tests to report.
 #'
 #' @inheritParams i3_fit
-#' @param trial Column that gives the order, as a bare name or a string. With
-#'   `NULL`, or by default if there is no such column, rows are in order.
+#' @param rating,stimulus,participant,trial,run Columns of `data`, as bare names
+#'   or strings, as in [i3_fit()]. If there is no column `trial`, the rows are
+#'   taken to be in order.
 #' @param ... Must be empty.
 #' @param range Two numbers: the ends of the rating scale. `NULL` if unknown.
 #' @param max_missing Number from 0 to 1: the share of trials that may be

@@ -14,9 +14,9 @@
 #' @return A ggplot, which you can add to. `plot()` also draws it.
 #' @examples
 #' set.seed(1)
-#' worst <- crowd_curve(sim_events, sim_events_truth, k = c(1, 2, 4, 8),
-#'                      select = "worst", task = task, kind = type)
-#' plot(worst)
+#' two <- subset(sim_events, task %in% c("bus", "clay"))
+#' worst <- crowd_curve(two, sim_events_truth, k = c(1, 4, 8),
+#'                      select = "worst", task = task)
 #' plot(worst, type = "tasks", methods = c("mallows", "borda"))
 #' @export
 autoplot.crowd_curve <- function(object, type = c("average", "tasks"),

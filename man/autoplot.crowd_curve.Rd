@@ -31,8 +31,8 @@ their number of pairs, distances are drawn as a percentage of the pairs.
 }
 \examples{
 set.seed(1)
-worst <- crowd_curve(sim_events, sim_events_truth, k = c(1, 2, 4, 8),
-                     select = "worst", task = task, kind = type)
-plot(worst)
+two <- subset(sim_events, task \%in\% c("bus", "clay"))
+worst <- crowd_curve(two, sim_events_truth, k = c(1, 4, 8),
+                     select = "worst", task = task)
 plot(worst, type = "tasks", methods = c("mallows", "borda"))
 }

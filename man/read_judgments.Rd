@@ -19,7 +19,8 @@ or, if it has none, the \code{.txt} and \code{.dat} files. Subfolders are not.}
 
 \item{encoding}{String: the encoding of text files, as \code{\link[=iconv]{iconv()}} names it,
 such as \code{"windows-1252"} or \code{"UTF-16"}. Any but the default also overrules
-what an SPSS file states.}
+what an SPSS file states. If that is wrong, haven may cut an accented
+ending off a text without an error.}
 }
 \value{
 A tibble. With a folder or several files, its first column, \code{file},

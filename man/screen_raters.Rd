@@ -19,8 +19,9 @@ screen_raters(
 \arguments{
 \item{data}{A data frame with one row per trial.}
 
-\item{trial}{Column that gives the order, as a bare name or a string. With
-\code{NULL}, or by default if there is no such column, rows are in order.}
+\item{rating, stimulus, participant, trial, run}{Columns of \code{data}, as bare names
+or strings, as in \code{\link[=i3_fit]{i3_fit()}}. If there is no column \code{trial}, the rows are
+taken to be in order.}
 
 \item{...}{Must be empty.}
 

@@ -52,11 +52,12 @@ test_that("SPSS missing codes become NA, and labels are kept", {
 test_that("encoding overrules what an SPSS file states", {
   skip_if_not_installed("haven")
   path <- tempfile(fileext = ".sav")
-  haven::write_sav(data.frame(x = "cafXs"), path)
+  haven::write_sav(data.frame(x = "cafX au lait"), path)
   bytes <- readBin(path, "raw", file.size(path))
   writeBin(replace(bytes, grepRaw("cafX", bytes) + 3, as.raw(0xe9)), path)
   expect_error(read_judgments(path), "`encoding`", class = "judgr_error")
-  expect_identical(read_judgments(path, encoding = "CP1252")$x, "caf\u00e9s")
+  read <- read_judgments(path, encoding = "CP1252")
+  expect_identical(read$x, "caf\u00e9 au lait")
 })
 
 test_that("a workbook or SPSS file that was cut short is an error", {

@@ -31,11 +31,12 @@ ratings_doubts <- function(fit) {
 describe_strays <- function(rating) {
   bulk <- bulk_range(rating)
   stray <- rating[which(rating < bulk[[1]] | rating > bulk[[2]])]
-  if (length(stray) > 0) {
+  # Among a handful of ratings, wide gaps arise by chance.
+  if (length(stray) > 0 && length(rating) >= 30) {
     sentence("{length(stray)} rating{?s} {?is/are} far from all the rest, such
-              as {label_text(stray[[1]])}, and can sway the whole fit. Make any
-              code for a missing answer NA; screen_raters() shows whose
-              {cli::qty(length(stray))}{?it is/they are}.")
+              as {format_signif(stray[[1]], 6)}, and can sway the whole fit.
+              Set any code for no answer to missing; screen_raters() shows
+              whose {cli::qty(length(stray))}{?it is/they are}.")
   }
 }
 

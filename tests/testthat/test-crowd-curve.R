@@ -31,7 +31,7 @@ test_that("a seed fixes the result, whatever the rows and other methods", {
   }
   all <- run(bus)
   expect_identical(run(bus[280:1, ]), all)
-  expect_identical(run(bus, methods = "kemeny")[], all[c(3, 7), ])
+  expect_identical(run(bus, methods = "kemeny")[], all[c(3, 7), ][])
   expect_equal(all$se, vapply(all$distances, stats::sd, numeric(1)) / sqrt(5))
 })
 

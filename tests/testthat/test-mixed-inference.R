@@ -40,8 +40,8 @@ test_that("comparisons that mean nothing are refused", {
     anova(i3_mixed(data, h = 0))
     anova(fit, fit)
     anova(fit, i3_mixed(data[-1, ], h = 2))
-    anova(fit, i3_fit(data))
   })
+  expect_error(anova(fit, i3_fit(data)), "i3_mixed", class = "judgr_error_fit")
 })
 
 test_that("an I3 fit says where to get standard errors and tests", {

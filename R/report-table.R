@@ -9,8 +9,8 @@
 #' @param caption String of Markdown, or `NULL`.
 #' @param digits Whole number: the significant digits of a column's median
 #'   number. The others get as many decimals, or more if they would show as
-#'   zero. The columns `participant`, `stimulus`, `item`, `task` and `ridge` are
-#'   never rounded.
+#'   zero. The two ends of an interval count as one column. The columns
+#'   `participant`, `stimulus`, `item`, `task` and `ridge` are never rounded.
 #' @param max_rows Whole number: the most rows to show. A note gives the total
 #'   if there are more.
 #' @return A string of Markdown, which knitr sets as a table.
@@ -26,7 +26,12 @@ report_table <- function(x, caption = NULL, digits = 3, max_rows = 50) {
   digits <- check_number(digits, 1, 15, whole = TRUE)
   max_rows <- check_number(max_rows, 1, whole = TRUE)
   shown <- Filter(Negate(is.list), utils::head(as.data.frame(x), max_rows))
-  cells <- Map(table_cells, shown, names(shown), digits)
+  like <- as.list(shown)
+  for (ends in list(c("lower", "upper"), c("conf.low", "conf.high"))) {
+    ends <- names(shown) %in% ends & vapply(shown, is.numeric, logical(1))
+    like[ends] <- list(unlist(shown[ends]))
+  }
+  cells <- Map(table_cells, shown, names(shown), digits, like)
   table <- knitr::kable(
     as.data.frame(cells), "pipe",
     col.names = escape_markdown(names(shown)), row.names = FALSE,
@@ -52,27 +57,29 @@ print.judgr_table <- function(x, ...) {
 #' One column as Markdown text
 #' @param x Atomic vector.
 #' @param name String: the column's name.
+#' @param like Vector: the numbers whose size sets the decimals.
 #' @inheritParams report_table
 #' @noRd
-table_cells <- function(x, name, digits) {
+table_cells <- function(x, name, digits, like) {
   labels <- c("participant", "stimulus", "item", "task", "ridge")
   if (!is.double(x) || is.object(x) || name %in% labels) {
     text <- escape_markdown(x)
   } else if (name %in% c("p.value", "Pr(>Chisq)")) {
     text <- ifelse(x < 0.001, "&#60; .001", sub("^0", "", sprintf("%.3f", x)))
   } else {
-    text <- format_fixed(x, table_decimals(x, digits))
+    text <- format_fixed(x, table_decimals(x, digits, like))
   }
   ifelse(is.na(x), "", text)
 }
 
 # One count for a column, but more for a number that it would show as zero.
-table_decimals <- function(x, digits) {
+table_decimals <- function(x, digits, like) {
   sized <- is.finite(x) & x != 0
-  if (all(x[sized] == round(x[sized]))) {
+  like <- like[is.finite(like) & like != 0]
+  if (all(like == round(like))) {
     return(0)
   }
   places <- function(size) -floor(log10(abs(size)))
-  usual <- max(digits - 1 + places(stats::median(abs(x[sized]))), 0)
+  usual <- max(digits - 1 + places(stats::median(abs(like))), 0)
   ifelse(sized & round(x, usual) == 0, pmin(places(x), usual + 6), usual)
 }

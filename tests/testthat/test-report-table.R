@@ -41,3 +41,9 @@ test_that("labels come out of pandoc as they went in", {
   rmarkdown::pandoc_convert(file, "plain", "markdown", output = file)
   expect_true(all(labels %in% trimws(readLines(file))))
 })
+
+test_that("the two ends of an interval have the same decimals", {
+  skip_if_not_installed("knitr")
+  table <- report_table(data.frame(lower = 42.14, upper = 109.26))
+  expect_match(printed(table), "42.1| 109.3|", fixed = TRUE)
+})

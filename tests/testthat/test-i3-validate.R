@@ -44,7 +44,9 @@ test_that("a share, a count and a training length mean the same split", {
   fit <- i3_fit(sim_morality, h = 2, ridge = 1)
   expect_equal(i3_validate(fit, test = 25), i3_validate(fit))
   expect_equal(i3_validate(fit, train = 75), i3_validate(fit))
-  expect_match(printed(i3_validate(fit)), "1,250 held-out .* less squared")
+  expect_match(
+    printed(i3_validate(fit)), "1,250 held-out .* less squared error"
+  )
   expect_null(attr(i3_validate(fit)[1, ], "notes"))
 })
 

@@ -41,7 +41,12 @@ test_that("comparisons that mean nothing are refused", {
     anova(fit, fit)
     anova(fit, i3_mixed(data[-1, ], h = 2))
   })
-  expect_error(anova(fit, i3_fit(data)), "i3_mixed", class = "judgr_error_fit")
+  # How the class is named depends on the version of cli.
+  expect_error(
+    anova(fit, i3_fit(data)),
+    "Expected the result of `i3_mixed()`, not an <i3_fit",
+    fixed = TRUE, class = "judgr_error_fit"
+  )
 })
 
 test_that("an I3 fit says where to get standard errors and tests", {

@@ -26,7 +26,10 @@ test_that("the results do not claim an order that the data lack", {
     "began with.*did not settle.*little more than expected by chance"
   )
   tied <- long_orderings(rbind(c(1, rep(2, 7)))[rep(1, 9), ])
-  expect_match(results(tied), "the order of neighbours among the 7 items from")
+  expect_match(
+    results(tied),
+    "did not settle the order of neighbours among the 7 items from"
+  )
   pairs <- long_orderings(rbind(rep(1:7, each = 2))[rep(1, 9), ])
   expect_match(results(pairs), "within 7 sets")
   expect_match(results(long_orderings(1:5)), "that participant's own")

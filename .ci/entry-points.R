@@ -10,6 +10,16 @@ work <- quote({
   loose <- withr::with_options(
     list(judgr.loose = TRUE), i3_mixed(ratings, h = 1, allow_for = "drift")
   )
+  slider <- transform(ratings, rating = pmin(rating, 7), late = trial > 12)
+  curved <- i3_mixed(slider,
+    h = 1, family = "monotone", susceptibility = "individual",
+    max_iterations = 9,
+    allow_for = c("scale", "noise", "shared_taste")
+  )
+  steps <- i3_mixed(
+    transform(slider, rating = round(rating)), h = 0, conditions = ~late,
+    allow_for = "spread"
+  )
   orders <- mallows_simulate(6, 7, theta = 0.5)
   partial <- orders[orders$position <= 4, ]
   partial$position[partial$position == 2] <- 1
@@ -20,7 +30,8 @@ work <- quote({
   )
   list(
     i3_fit(ratings, h = 0:2)$impression, decontaminate(mixed, ratings),
-    explain_rows(mixed), stimulus_norms(loose),
+    explain_rows(mixed), stimulus_norms(loose), stimulus_norms(curved),
+    residuals.judgr_ratings(curved, "quantile"), condition_tests(steps),
     lapply(fits, function(fit) {
       list(
         consensus(fit, "mode"), precedence(fit), abilities(fit),

@@ -1,6 +1,6 @@
 # No stage of the code may call a later one: Rscript .ci/stages.R
 stages <- c(
-  basics = "^(arguments|coded-.*|conditions|format|indices|labels|text)$",
+  basics = "^(arguments|coded-.*|conditions|doubt|format|indices|labels|text)$",
   input = "^input-", prose = "^(plot|report)-|-print$"
 )
 stage_of <- function(file) {
@@ -23,5 +23,15 @@ faults <- unlist(lapply(names(uses), function(file) {
   later <- vapply(home[used], stage_of, 1) > stage_of(file)
   sprintf("%s calls %s() in %s", file, used[later], unlist(home[used[later]]))
 }))
-writeLines(c(faults, paste(length(faults), "calls to a later stage")))
+
+# Which files each can reach, through any others.
+reach <- lapply(uses, function(used) unique(unlist(home[used])))
+reach <- Map(setdiff, reach, names(reach))
+for (step in seq_len(log2(length(reach)) + 1)) {
+  reach <- lapply(reach, function(files) union(files, unlist(reach[files])))
+}
+circling <- grep("^mixed-", names(reach), value = TRUE)
+circling <- Filter(function(file) file %in% reach[[file]], circling)
+faults <- c(faults, sprintf("%s is in a circle of calls", circling))
+writeLines(c(faults, paste(length(faults), "calls that go the wrong way")))
 quit(status = as.integer(length(faults) > 0))

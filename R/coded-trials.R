@@ -164,3 +164,30 @@ take_people <- function(trials, people) {
     person = rep(seq_along(people), lengths(rows))
   )
 }
+
+#' Number each participant's each run
+#' @param trials List from `new_trials()`.
+#' @return List: each trial's `index`, and each sitting's `person` and `run`.
+#' @noRd
+sittings <- function(trials) {
+  index <- pair_ids(trials$person, trials$run)
+  first <- !duplicated(index)
+  list(index = index, person = trials$person[first], run = trials$run[first])
+}
+
+ratings_by_person <- function(trials) {
+  tabulate(trials$person[!is.na(trials$rating)], length(trials$participants))
+}
+
+#' Each stimulus's number of raters `n`, and their mean `baseline`
+#' @param trials List from `new_trials()`.
+#' @return List of those and `average()`, which gives any value's mean over
+#'   them.
+#' @noRd
+stimulus_means <- function(trials) {
+  rated <- trials$cells$n > 0
+  stimulus <- trials$cells$stimulus[rated]
+  n <- tabulate(stimulus, length(trials$stimuli))
+  average <- function(x) group_means(x[rated], stimulus, length(n))
+  list(n = n, average = average, baseline = average(trials$cells$baseline))
+}

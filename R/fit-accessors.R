@@ -10,3 +10,14 @@ n_tasks <- function(fit) length(fit$tasks)
 
 # Which terms of `allow_for` a mixed fit has.
 kept_terms <- function(fit) fit$terms
+
+# Is a fit's latent scale other than the ratings' own?
+has_latent_scale <- function(fit) {
+  !is.null(fit[["family"]]) && !is_linear(fit$family)
+}
+
+# The rating that all the others lead one to expect in each row of the data.
+left_out_ratings <- function(fit) {
+  found <- fit$left_out
+  expected_rating(fit$family, found$mean, found$variance)[order(fit$trials$row)]
+}

@@ -1,6 +1,6 @@
 # The layout of the lists that fits are saved as. A change of layout raises
 # this number and adds a migration from the one before.
-fit_format_version <- 2L
+fit_format_version <- 3L
 
 # What a fit of each class holds, in any format.
 fit_parts <- list(
@@ -49,6 +49,7 @@ check_fit <- function(fit, makers, call = caller_env()) {
     )
   }
   if (version == 1) fit <- from_format_1(fit)
+  if (version <= 2) fit <- from_format_2(fit)
   fit$format_version <- fit_format_version
   invisible(fit)
 }
@@ -109,6 +110,39 @@ from_format_1.i3_mixed <- function(fit) {
   fit[c(
     optional_terms, "unfitted", "conditions", "carryover", "fixed"
   )] <- list(NULL)
-  fit["evidence"] <- list(likelihood_ratio_test(fit$tuning$grid))
+  grid <- fit$tuning$grid
+  fit["evidence"] <- list(if (nrow(grid) > 1) {
+    best_of_lags(grid$h[-1], pmax(2 * (grid$logLik[-1] - grid$logLik[[1]]), 0))
+  })
   fit
+}
+
+# Format 2 took ratings as they were. A trial that was left out had an
+# impression around a level of its person's own.
+from_format_2 <- function(fit) {
+  if (!inherits(fit, "i3_mixed")) {
+    return(fit)
+  }
+  fit$settings$family <- "gaussian"
+  # Each scale's own fit is brought up as it is taken out.
+  if (has_dimensions(fit)) {
+    return(fit)
+  }
+  fit$family <- new_family("gaussian")
+  fit$tuning$grid$forecast <- NA_real_
+  fit$approximations <- c(
+    if (any(c("scale", "shared_taste") %in% fit$terms)) "products",
+    if (!is.null(fit$noise) || !is.null(fit$susceptibility)) "people"
+  )
+  if (!is.null(fit$scale)) fit$scale$level <- 0
+  context <- fit$conditions$context
+  if (!is.null(context)) {
+    fit$conditions$context$share <- context$sd^2 /
+      (context$sd^2 + fit$sd[["error"]]^2)
+  }
+  fit
+}
+
+has_dimensions <- function(fit) {
+  inherits(fit, "i3_dimensions")
 }

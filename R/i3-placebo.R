@@ -120,11 +120,11 @@ sequence_evidence.i3_fit <- function(fit, call) {
 
 #' @export
 sequence_evidence.i3_mixed <- function(fit, call) {
-  study <- mixed_study(fit$trials, call)
   settings <- fit$settings
-  tested <- test_carry_over(
-    study, supported_lags(study, settings$h)$h[-1],
-    mixed_control(settings$tolerance, settings$max_iterations)
+  found <- choose_family(
+    mixed_study(fit$trials, call), settings$family, guard_terms, max(settings$h)
   )
-  c("AIC gain" = tested$evidence$gain)
+  h <- supported_lags(found$study, settings$h)$h[-1]
+  guard <- fit_guard(found$plain, found$study)
+  c("AIC gain" = test_carry_over(guard, found$study, h)$gain)
 }

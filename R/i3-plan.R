@@ -94,6 +94,10 @@ i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
     method, h %||% 0:assumed$lags, ridge, call, simulated_terms(assumed$effects)
   )
 
+  if (method == "i3_mixed") {
+    settings$family <- assumed$family %||% settings$family
+  }
+
   people <- rep(participants, each = times)
   runs <- map_jobs(
     people, plan_run, passes, stimuli, assumed$effects, method, settings
@@ -110,7 +114,7 @@ i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
 }
 
 # What to simulate: `effects` for i3_simulate(), their `lags`, and `stimuli`;
-# and any `doubts` about the pilot.
+# and the pilot's `family`, and any `doubts` about it.
 plan_effects <- function(pilot, given, call) {
   defaults <- formals(i3_simulate)
   allowed <- setdiff(
@@ -137,7 +141,7 @@ plan_effects <- function(pilot, given, call) {
   paper <- identical(effects$process, "paper")
   list(
     effects = effects, stimuli = stimuli,
-    doubts = doubts,
+    doubts = doubts, family = if (is.null(given$scale)) pilot$family$name,
     lags = if (paper) 1 else max(lengths(weights[c("w", "g")]))
   )
 }
@@ -169,32 +173,6 @@ as_mixed.i3_mixed <- function(fit, call) {
   new_ratings_fit("i3_mixed", fit$trials, fit$settings, call)
 }
 
-# The arguments of i3_simulate() that describe a mixed fit.
-pilot_effects <- function(pilot) {
-  sd <- pilot$sd[names(pilot$sd) != "scale"]
-  effects <- c(
-    if (pilot$h == 0) list(w = 0, g = 0) else lag_weights(pilot),
-    rlang::set_names(as.list(sd), paste0("sd_", names(sd))),
-    list(
-      mean = pilot$coefficients[[1]],
-      sd_susceptibility = pilot$susceptibility$sd %||% 0
-    )
-  )
-  effects$drift_trials <- pilot$drift$trials
-  effects$run <- if (!is.null(pilot$runs)) "pass"
-  effects$sd_scale <- pilot$scale$sd
-  effects$sd_shared_taste <- pilot$shared_taste$sd
-  if (!is.null(pilot$noise)) {
-    effects$sd_noise <- pilot$noise$sd
-    # The simulation's noise factors have a geometric mean of 1.
-    typical <- exp(mean(log(pilot$noise$estimate)))
-    effects[c("sd_taste", "sd_error")] <- as.list(
-      typical * sd[c("taste", "error")]
-    )
-  }
-  effects
-}
-
 # The `allow_for` that matches some arguments of i3_simulate().
 simulated_terms <- function(effects) {
   effects$sd_drift <- c(effects$sd_drift, effects[["drift"]])
@@ -214,8 +192,8 @@ plan_settings <- function(method, h, ridge, call, allow_for) {
     settings$ridge <- check_ridge(ridge %||% eval(defaults$ridge), call)
     settings$validation <- defaults$validation
   } else if (is.null(ridge)) {
-    settings[c("susceptibility", "anchor", "allow_for")] <-
-      list("shared", "auto", allow_for)
+    settings[c("susceptibility", "anchor", "allow_for", "family")] <-
+      list("shared", "auto", allow_for, "auto")
   } else {
     abort_judgr("argument", "The mixed model has no {.arg ridge}.", call = call)
   }
@@ -240,9 +218,9 @@ plan_run <- function(people, passes, stimuli, effects, method, settings) {
     plain <- error(trials$cells$baseline)
     score <- function(settings) {
       rlang::try_fetch(
-        error(
-          new_ratings_fit(method, trials, settings, NULL, FALSE)$impression
-        ),
+        error(cell_impressions(
+          new_ratings_fit(method, trials, settings, NULL, FALSE)
+        )$estimate),
         judgr_error_too_few_trials = function(cause) NA,
         judgr_error_no_repeats = function(cause) NA
       )

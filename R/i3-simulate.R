@@ -125,7 +125,7 @@ noisy_defaults <- function() {
 check_noisy <- function(model, call = caller_env()) {
   Map(function(x, arg) {
     if (arg == "scale") {
-      return(check_range(x, TRUE, arg, call))
+      return(check_scale(x, call))
     }
     check_number(
       x, if (arg %in% c("w", "g", "mean", "effect")) -Inf else 0,
@@ -169,8 +169,8 @@ simulate_paper <- function(trials, truth) {
 #' @param truth Double vector of impressions over trials, or `NULL` to draw
 #'   them.
 #' @param model List like `noisy_defaults()`. It may also hold what is `added`
-#'   to each trial's impression, a shift on a run's `first_trial`, and the
-#'   `weight_changes()`.
+#'   to each trial's impression, a shift on a run's `first_trial`, each
+#'   trial's `spread`, and the `changes` of `pull_series()`.
 #' @param call Environment of the function that the user called.
 #' @return List over trials: `truth` and `rating`.
 #' @noRd
@@ -181,12 +181,14 @@ simulate_noisy <- function(trials, truth, model, call = caller_env()) {
   # A term that is off takes no random numbers, so it changes no other term's.
   optional <- function(n, sd) if (sd > 0) draw(n, sd) else double(n)
   noise <- exp(optional(n_people, model$sd_noise))[person]
+  spread <- model$spread %||% 1
   if (is.null(truth)) {
     n_stimuli <- length(trials$stimuli)
     level <- (model$mean + draw(n_people, model$sd_level))[person]
     truth <- level + (1 + optional(n_people, model$sd_scale))[person] *
       draw(n_stimuli, model$sd_stimulus)[trials$stimulus] +
-      noise * draw(length(trials$cells$n), model$sd_taste)[trials$cell]
+      noise * sqrt(if (anyDuplicated(trials$cell)) 1 else spread) *
+        draw(length(trials$cells$n), model$sd_taste)[trials$cell]
     for (sd in model$sd_shared_taste[model$sd_shared_taste > 0]) {
       truth <- truth +
         draw(n_people, sd)[person] * draw(n_stimuli, 1)[trials$stimulus]
@@ -197,11 +199,11 @@ simulate_noisy <- function(trials, truth, model, call = caller_env()) {
   truth <- truth + (model$added %||% 0)
   susceptibility <- (1 + draw(n_people, model$sd_susceptibility))[person]
   walk <- stats::ave(draw(length(person), model$drift), person, FUN = cumsum)
-  rating <- truth + walk + noise * draw(length(person), model$sd_error)
+  error <- walk + noise * sqrt(spread) * draw(length(person), model$sd_error)
 
   runs <- sittings(trials)
   shift <- optional(length(runs$person), model$sd_runs)[runs$index] +
-    sum(model$first_trial) * (trials$depth == 0)
+    pick(model$first_trial, trials$depth + 1, 0)
   if (model$sd_drift > 0) {
     carry <- exp(-1 / model$drift_trials)
     steps <- draw(length(person), model$sd_drift) *
@@ -210,35 +212,43 @@ simulate_noisy <- function(trials, truth, model, call = caller_env()) {
       stats::filter(x, carry, "recursive")
     })
   }
-  rating <- rating + shift
 
-  # Everyone's first trial, then everyone's second, and so on.
-  for (now in split(seq_along(person), trials$depth)) {
-    depth <- trials$depth[[now[[1]]]]
-    pull <- function(x, weights, change, shift = NULL) {
-      lags <- seq_len(min(depth, length(weights)))
-      earlier <- outer(now, lags, "-")
-      past <- matrix(x[earlier] - (shift[earlier] %||% 0), length(now)) -
-        level[now]
-      drop(past %*% weights[lags]) +
-        if (length(lags) > 0) (change[now] %||% 0) * past[, 1] else 0
-    }
-    rating[now] <- to_scale(
-      rating[now] + susceptibility[now] *
-        (pull(truth, model[["w"]], model$w_change) +
-          pull(rating, model[["g"]], model$g_change, shift)),
-      model[["scale"]]
-    )
-  }
+  family <- scale_family(model[["scale"]])
+  rating <- .Call(C_pull_ratings, pull_series(
+    trials, list(w = model[["w"]], g = model[["g"]], changes = model$changes),
+    family, truth - level, level + shift, susceptibility
+  ), error)
   if (!all(is.finite(rating))) {
     abort_judgr("argument", c(
       "The simulated ratings grew without limit.",
       i = "Use smaller weights in {.arg g}, or give {.arg scale}."
     ), call = call)
   }
+  # A fit's impressions are expected ratings.
+  if (is.list(model[["scale"]])) {
+    truth <- expected_rating(family, truth, spread * (noise * model$sd_error)^2)
+  }
   list(truth = truth, rating = rating)
 }
 
-to_scale <- function(x, ends) {
-  if (is.null(ends)) x else pmin(pmax(round(x), ends[[1]]), ends[[2]])
+# The family of `scale`: its ends, a fit's own family, or `NULL`.
+scale_family <- function(scale) {
+  if (is.null(scale)) {
+    new_family("gaussian")
+  } else if (is.list(scale)) {
+    scale
+  } else {
+    rounding_family(scale)
+  }
+}
+
+check_scale <- function(scale, call) {
+  if (inherits(scale, "judgr_family")) {
+    return(scale)
+  }
+  scale <- check_range(scale, TRUE, "scale", call)
+  if (sum(diff(scale)) > 1e6) {
+    abort_argument(scale, "at most a million points apart", "scale", call)
+  }
+  scale
 }

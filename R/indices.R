@@ -24,3 +24,35 @@ group_sums <- function(x, group, n) {
 group_means <- function(x, group, n) {
   group_sums(x, group, n) / tabulate(group, n)
 }
+
+# x[index], or `otherwise` wherever that does not exist.
+pick <- function(x, index, otherwise) {
+  found <- as.double(x)[index]
+  absent <- is.na(found)
+  replace(found, absent, rep_len(otherwise, length(found))[absent])
+}
+
+#' Number the groups of raters that no stimulus links
+#'
+#' @param person,stimulus Integer vectors: who rated what.
+#' @return Integer vector: each pair's group, from 1.
+#' @noRd
+linked_groups <- function(person, stimulus) {
+  stimulus <- max(person) + stimulus
+  leader <- seq_len(max(stimulus))
+  # Each pair's two leaders join under the lower, until they agree.
+  repeat {
+    high <- pmax(leader[person], leader[stimulus])
+    low <- pmin(leader[person], leader[stimulus])
+    apart <- high != low
+    if (!any(apart)) break
+    leader[high[apart]] <- low[apart]
+    while (any(leader[leader] != leader)) leader <- leader[leader]
+  }
+  match(low, unique(low))
+}
+
+# At most `most` indices, spread evenly over `size` of them.
+spread_draws <- function(size, most) {
+  unique(round(seq(1, size, length.out = min(size, most))))
+}

@@ -74,8 +74,3 @@ stack_tasks <- function(tables, labels, camps = NULL) {
 with_fit_seed <- function(fit, run, ...) {
   run_seeded(list(job = fit, seed = fit$seed), run, list(...))
 }
-
-# At most `most` indices, spread evenly over all the draws.
-spread_draws <- function(size, most) {
-  unique(round(seq(1, size, length.out = min(size, most))))
-}

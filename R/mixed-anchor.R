@@ -20,100 +20,77 @@ is_off_centre <- function(u, trials) {
 absorbs_run_start <- function(fit) {
   u <- fit$impression - fit$level[fit$trials$cells$person] -
     (fit$conditions$by_cell %||% 0)
-  is_off_centre(u / fit$sd[["error"]], fit$trials)
+  fit$h > 0 && is_off_centre(u / fit$sd[["error"]], fit$trials)
 }
-
-#' Keep the impressions from moving away from the level
-#'
-#' @inheritParams settle
-#' @return The model, with `unanchored`: can it not be trusted with how high the
-#'   impressions lie?
-#' @noRd
-hold_impressions <- function(model, study, control) {
-  moved <- function(model) {
-    u <- model$posterior$of("cell")$mean / sqrt(model$parameters[["error"]])
-    is_off_centre(u, study$trials)
-  }
-  cure <- setdiff(possible_terms("first_trial", study), model$terms)
-  if (length(cure) > 0 && moved(model)) {
-    # Estimates that leaned on the move would be a misleading start.
-    afresh <- plain_model(study)$parameters
-    model <- with_lags(with_lags(model, 0L), model$h)
-    model$parameters[names(afresh)] <- afresh
-    terms <- c(intersect(model$terms, optional_terms), cure)
-    model <- settle(with_terms(model, study, terms), study, control)
-  }
-  model$unanchored <- "scale" %in% model$terms || moved(model)
-  model
-}
-
-# Besides a run's start, a correlation of people's levels with their scales also
-# moves the mean of the stimulus effects. Either would leave the intercept and
-# the stimulus variance far from what the ratings show.
-#
-# So this is an equation that holds the mean effect over the trials at zero, to
-# within `centring_sd` of the ratings' SD.
-centring_sd <- 0.02
-centred_term <- list(nodes = function(study, model) {
-  # The loose solver has this equation in its forest.
-  if (study$loose) {
-    return(NULL)
-  }
-  shown <- tabulate(study$trials$stimulus, study$n_stimuli)
-  each <- Map(link, seq_along(shown), shown / sum(shown))
-  list(centred = node_set(1,
-    base = centring_sd^2, value = 0,
-    links = rlang::set_names(each, rep("stimulus", length(each)))
-  ))
-})
 
 #' Set how high each participant's impressions lie as a whole
 #'
-#' @param fit An `i3_mixed`, with the model as written.
-#' @param anchor String, as in `i3_mixed()`. It is still `"auto"` only for the
-#'   plain model, which has nothing else to keep a misfit out of its levels.
-#' @return `fit`, with the `anchor` and each participant's `offset`, which their
-#'   level and impressions now include.
+#' @param fit An `i3_mixed` with its `anchor`, and the model as written.
+#' @return `fit`, with each participant's `offset`, which their level and
+#'   impressions now include.
 #' @noRd
-anchor_impressions <- function(fit, anchor) {
+anchor_impressions <- function(fit) {
   trials <- fit$trials
-  offset <- double(length(fit$level))
-  fit$offset <- offset
-  if (anchor != "start") {
-    rated <- !is.na(trials$rating)
-    pull <- pull_given_shift(fit, baseline_shift(fit))
-    offset <- group_means(pull[rated], trials$person[rated], length(offset))
-    offset[is.na(offset)] <- 0
+  fit$offset <- double(length(fit$level))
+  if (fit$anchor == "start" || fit$h == 0) {
+    return(fit)
   }
-  if (anchor == "auto") {
-    # A pull this small adds under 1% to the squared error of a prediction.
-    negligible <- root_mean_square(offset) <= 0.1 * fit$sd[["error"]]
-    anchor <- if (negligible) "start" else "average"
+  rated <- !is.na(trials$rating)
+  by_person <- function(x) {
+    means <- group_means(x[rated], trials$person[rated], length(fit$level))
+    replace(means, is.na(means), 0)
   }
-  fit$anchor <- anchor
-  fit$offset <- offset * (anchor == "average")
+  shift <- baseline_shift(fit)
+  offset <- by_person(pull_given_shift(fit, shift))
+  fit$offset <- offset + level_misfit(
+    fit, shift + offset[trials$person], by_person
+  )
   fit$level <- fit$level + fit$offset
   fit$impression <- fit$impression + fit$offset[trials$cells$person]
   fit
+}
+
+#' The move in each latent level that gives a person's own mean rating
+#'
+#' On a curved scale, the right mean latent value need not do that. The move is
+#' kept to the share of their level that their own ratings settle, and to two
+#' standard errors.
+#'
+#' @param shift Double vector: what each trial adds to its impression.
+#' @param by_person Function that averages over each person's ratings.
+#' @inheritParams anchor_impressions
+#' @noRd
+level_misfit <- function(fit, shift, by_person) {
+  if (is_linear(fit$family)) {
+    return(0)
+  }
+  trials <- fit$trials
+  known <- look_up_trials(fit, trials)
+  variance <- fit$impression_se[trials$cell]^2 +
+    error_variance(fit, trials$person, trial_spreads(fit, trials))
+  at <- function(move) {
+    by_person(expected_rating(
+      fit$family, known$impression + shift + move[trials$person], variance
+    ))
+  }
+  se <- fit$level_se
+  here <- at(0 * se)
+  steps <- (by_person(trials$rating) - here) / pmax(at(se) - here, 1e-300)
+  reliability <- pmax(1 - (se / fit$sd[["level"]])^2, 0, na.rm = TRUE)
+  se * reliability * pmin(pmax(steps, -2), 2)
 }
 
 # How far each trial's baseline lies from its person's level, in the light of
 # all their trials.
 baseline_shift <- function(fit) {
   pick(fit$runs$offset, sittings(fit$trials)$index, 0) +
-    (fit$drift$path %||% 0) + sum(fit$first_trial) * (fit$trials$depth == 0)
+    (fit$drift$path %||% 0) + pick(fit$first_trial, fit$trials$depth + 1, 0)
 }
 
-# The pull of the earlier trials on each, once that shift is known.
+# The latent pull of the earlier trials on each, once that shift is known.
 pull_given_shift <- function(fit, shift) {
-  fit$trials$rating <- fit$trials$rating - shift
-  if (!is.null(fit$conditions)) {
-    fit$trials$covariates$context <- fit$trials$covariates$context - shift
-  }
-  fit[c("drift", "runs", "first_trial")] <- list(NULL)
-  fit$sd <- fit$sd["error"]
-  explain_trials(fit, fit$trials)$contamination +
-    fit$offset[fit$trials$person]
+  known <- look_up_trials(fit, fit$trials)
+  forecast_trials(fit, fit$trials, known, shift)$pull
 }
 
 is_averaged <- function(fit) {

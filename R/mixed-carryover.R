@@ -59,35 +59,3 @@ carryover_tests <- function(fit) {
     df2 = column("df2"), p.value = exp(column("log_p"))
   )
 }
-
-# The parameters by which the standardised columns of `carryover` change the
-# weights of the previous trial.
-moderator_names <- function(n) {
-  sprintf("%s:%d", rep(weight_names(1), each = n), seq_len(n))
-}
-
-#' The user's names for those parameters, and the divisors that give their units
-#' @inheritParams mixed_study
-#' @return Named double vector.
-#' @noRd
-moderator_units <- function(trials) {
-  spread <- trials$codings$carryover$spread
-  rlang::set_names(
-    rep(as.double(spread), 2),
-    sprintf("%s:%s", rep(weight_names(1), each = length(spread)), names(spread))
-  )
-}
-
-#' How far each trial's weights for the previous one differ from the average
-#' @param fit An `i3_mixed`.
-#' @inheritParams mixed_study
-#' @return List of double vectors over trials: `w_change` and `g_change`.
-#' @noRd
-weight_changes <- function(fit, trials) {
-  changes <- matrix(0, length(trials$depth), 2)
-  if (!is.null(fit$carryover)) {
-    changes <- trials$covariates$carryover %*%
-      matrix(fit$carryover * moderator_units(trials), ncol = 2)
-  }
-  list(w_change = changes[, 1], g_change = changes[, 2])
-}

@@ -1,5 +1,7 @@
 #' Where the variation in ratings comes from
 #'
+#' The parts are on the latent scale of the fit's `family`.
+#'
 #' @param fit A fit from [i3_mixed()].
 #' @return A tibble with a row for each `component`:
 #'   * `"stimulus"`: differences between stimuli that participants share.
@@ -29,29 +31,6 @@ variance_components <- function(fit) {
     warn_judgr("run_start", "{found[['run_start']]}")
   }
   variance_table(fit)
-}
-
-variance_table <- function(fit) {
-  sizes <- c(fit$sd, slope_sds(fit))
-  relative <- unname(sizes / max(sizes))^2
-  tibble::tibble(
-    component = names(sizes), sd = unname(sizes), variance = unname(sizes)^2,
-    share = relative / sum(relative), estimated = !names(sizes) %in% fit$held
-  )
-}
-
-# What the slopes of each term add to a rating, as standard deviations.
-slope_sds <- function(fit) {
-  labels <- fit$trials$codings$conditions$labels
-  words <- c(person = "participant", stimulus = "stimulus")
-  unlist(lapply(names(words), function(side) {
-    slopes <- side_slopes(fit, side)
-    terms <- unique(slopes$term)
-    sd <- vapply(terms, function(term) {
-      sqrt(sum(diag(slopes$covariance)[slopes$term == term]))
-    }, double(1))
-    rlang::set_names(sd, sprintf("%s by %s", labels[terms], words[[side]]))
-  }))
 }
 
 #' How strongly context pulls on each participant

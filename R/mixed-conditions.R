@@ -3,29 +3,24 @@
 # and over stimuli. The slopes of one term may be correlated with each other, so
 # that it makes no difference how a factor's levels are ordered or coded.
 conditions_term <- list(
-  start = function(study, model) {
-    for (slope in study$slopes) {
-      model$parameters[slope$variance] <- 0.05 * study$start$error
-      model$parameters[slope$with] <- 0
-    }
-    if (has_context(study)) {
-      model$parameters[["conditions:context"]] <- study$start$error
-    }
-    model
+  df = function(study) ncol(study$trials$covariates$conditions),
+  parameters = function(study) {
+    names <- function(field) unique(unlist(lapply(study$slopes, `[[`, field)))
+    error <- study$start$error
+    join_parameters(
+      variances(as.character(names("variance")), 0.03 * error, 0.01 * error),
+      parameters(as.character(names("with")))
+    )
   },
-  df = function(study) {
-    ncol(study$trials$covariates$conditions)
-  },
-  nodes = function(study, model) {
+  nodes = function(study) {
     x <- study$trials$covariates$conditions
     z <- neutral_columns(study$trials)
     analysed <- ifelse(left_out(study$trials), NA, 1L)
     slopes <- lapply(study$slopes, function(slope) {
       people <- slope$side == "person"
       units <- seq_len(if (people) study$n_people else study$n_stimuli)
-      node_set(
-        length(units), slope$variance, owner = if (people) units else NA,
-        tier = people,
+      (if (people) person_nodes else stimulus_nodes)(
+        study, slope$variance,
         links = lapply(slope$with, function(name) {
           link(units, parameter = name)
         }),
@@ -34,41 +29,43 @@ conditions_term <- list(
         )
       )
     })
-    effects <- node_set(
-      ncol(x), base = Inf, tier = 1,
+    effects <- fixed_nodes(
+      ncol(x), if (study$separated) separated_variance else Inf,
       impression = lapply(seq_len(ncol(x)), function(k) {
         link(analysed * k, x[, k])
       })
     )
-    c(list(conditions = effects), slopes, context_nodes(study))
+    c(list(conditions = effects), slopes)
   }
 )
+
+# Where all of a condition's ratings are at one end, its latent effect has no
+# bound. The standardised effects then get a normal prior with this variance,
+# which is about that of the whole latent scale.
+separated_variance <- 1
 
 neutral_columns <- function(trials) {
   trials$covariates$conditions %*% trials$codings$conditions$basis
 }
 
-has_context <- function(study) {
-  any(left_out(study$trials) & !is.na(study$rating))
-}
-
-# A trial that is left out gets an impression of its own, around a height that
-# is all but free for each person (its SD is five times the ratings'). It can
-# then pull on the next trials without a say in any level, stimulus or
-# condition.
-context_nodes <- function(study) {
-  if (!has_context(study)) {
-    return(NULL)
-  }
-  out <- left_out(study$trials)
-  person <- study$trials$person[out]
-  list(
-    context_level = person_nodes(study, NA, base = 25),
-    context = node_set(length(person), "conditions:context",
-      owner = person, links = list(context_level = link(person)),
-      impression = list(link(ifelse(out, cumsum(out), NA)))
-    )
-  )
+#' The part of each column of `conditions` that lies between stimuli
+#'
+#' People may stretch a condition's effect as they do the stimuli's. Unless each
+#' such column has a coefficient for that, the fit would take the stretching for
+#' a sign that the effect is the stimuli's own.
+#'
+#' @param trials List from `new_trials()`.
+#' @return List of vectors over cells, named by that coefficient, for the
+#'   columns with over a twentieth of their variance there.
+#' @noRd
+stimulus_columns <- function(trials) {
+  x <- trials$covariates$conditions
+  columns <- lapply(seq_len(ncol(x) %||% 0), function(k) {
+    means <- cell_means(x[, k], trials, trials$stimulus, length(trials$stimuli))
+    means[trials$cells$stimulus]
+  })
+  names(columns) <- sprintf("scale:%d", seq_along(columns))
+  Filter(function(column) mean(column^2) > 0.05, columns)
 }
 
 # A term with more columns than this has too many correlations to estimate, and
@@ -136,60 +133,6 @@ varying_terms <- function(trials, side) {
     }
   }
   kept
-}
-
-#' What a fit keeps of its conditions, in the user's units
-#'
-#' @param at List from `mixed_objective()`.
-#' @inheritParams mixed_object
-#' @return List: the fixed `effects` of the standardised columns; by side, the
-#'   `slopes` on the neutral columns, as a list of `estimates` (units by
-#'   columns) and their `covariance`; `by_cell`, what conditions add to each
-#'   cell on average; and any `context`: each person's `level` of the trials
-#'   that were left out, and the `sd` around it.
-#' @noRd
-condition_parts <- function(model, study, at) {
-  if (!"conditions" %in% model$terms) {
-    return(NULL)
-  }
-  spread <- study$units$spread
-  p <- ncol(study$trials$covariates$conditions)
-  sizes <- c(person = study$n_people, stimulus = study$n_stimuli)
-  slopes <- Map(function(side, n) {
-    estimates <- matrix(0, n, p)
-    regression <- diag(p)
-    sd <- double(p)
-    for (name in names(study$slopes)) {
-      slope <- study$slopes[[name]]
-      if (slope$side != side) next
-      k <- slope$column
-      estimates[, k] <- at$of(name)$mean
-      regression[k, k - rev(seq_along(slope$with))] <- -model$parameters[
-        slope$with
-      ]
-      sd[[k]] <- sqrt(variance_of(model, slope$variance))
-    }
-    list(
-      estimates = spread * estimates,
-      covariance = tcrossprod(solve(regression, diag(spread * sd, p))),
-      terms = unique(unlist(lapply(study$slopes, function(slope) {
-        if (slope$side == side) slope$term
-      })))
-    )
-  }, names(sizes), sizes)
-
-  parts <- list(effects = spread * at$of("conditions")$mean, slopes = slopes)
-  trials <- study$trials
-  parts$by_cell <- cell_means(
-    condition_shift(parts, trials, trials$person, trials$stimulus), trials
-  )
-  if (has_context(study)) {
-    parts$context <- list(
-      level = spread * at$of("context_level")$mean,
-      sd = spread * sqrt(model$parameters[["conditions:context"]])
-    )
-  }
-  parts
 }
 
 #' What the conditions add to each trial's impression

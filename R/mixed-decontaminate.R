@@ -1,15 +1,16 @@
-# New people's noise has settled to a millionth after this many rounds. A fixed
-# number keeps each person's result apart from everyone else's.
-noise_rounds <- 12L
+# New people's sites have settled to a millionth after this many rounds. A fixed
+# number, of plain steps, keeps each person's result apart from everyone else's.
+new_people_rounds <- 25L
 
-#' New people's impressions under a mixed fit
+#' New people's impressions under a mixed fit: its `score_new_people()`
 #'
 #' The model is the fit's, with all that people share held at what the pool
 #' found, and the doubt about it added to the variance of taste.
 #'
-#' @inherit score_new_people params return
 #' @noRd
-decontaminate_mixed <- function(fit, trials, call) {
+#' @export
+score_new_people.i3_mixed <- function(fit, # nolint: object_name_linter.
+                                      trials, level, call) {
   if (length(fit$trials$codings) > 0) {
     abort_judgr("conditions", c(
       "A fit with {.arg {names(fit$trials$codings)}} cannot be lent to new
@@ -26,82 +27,95 @@ decontaminate_mixed <- function(fit, trials, call) {
        so nothing is borrowed for {?it/them}."
     )
   }
-  fit$missing <- "integrated"
-  spread <- fit$sd[["error"]]
-  units <- list(centre = fit$coefficients[[1]], spread = spread)
-  study <- new_study(trials, units, character(), call)
-  doubt <- pick(fit$stimulus_se, known, fit$sd[["stimulus"]]) / spread
-  study$pool <- list(
-    mean = 0, effect = pick(fit$stimulus_effect, known, 0) / spread,
-    first_trial = fit$first_trial / spread,
-    doubt = doubt[trials$cells$stimulus]^2 * (1 + sum(fit$scale$sd^2))
-  )
-  model <- pool_model(fit, study, known)
-
-  for (round in seq_len(if (is.null(fit$noise)) 1 else noise_rounds)) {
-    if (round > 1) {
-      own <- noise_evidence(study, model$working$noise$variance, at)
-      model$working$noise$variance <- shrink_noise(own, fit$noise$prior_df)
-    }
-    at <- mixed_objective(
-      mixed_design(model, study, mixed_questions(study)), model$parameters
+  study <- pool_study(fit, trials, known, call)
+  model <- pool_model(fit, study)
+  if (!is_linear(fit$family) || !is.null(fit$noise)) {
+    model <- fit_model(
+      model, study, mixed_control(0, 0, 0, new_people_rounds, 0L)
     )
-    if (!is.finite(at$deviance)) abort_numerical(call)
   }
+  at <- ask_model(model, study, FALSE)
+  spread <- fit$sd[["error"]]
+  of <- function(...) spread * posterior_of(at, study, ...)
 
-  sums <- read_sums(at)
-  fit$trials <- trials
-  fit$level <- units$centre + spread * sums$own_level$mean
-  fit$impression <- units$centre + spread * sums$impression$mean
+  fit[c("trials", "missing")] <- list(trials, "integrated")
+  fit$level <- fit$coefficients[[1]] + of("own_level")
+  fit$impression <- fit$coefficients[[1]] + of("impression")
+  fit[c("level_se", "impression_se")] <- lapply(
+    c("own_level", "impression"),
+    function(name) sqrt(spread * pmax(of(name, "variance"), 0))
+  )
   fit[c("stimulus_effect", "susceptibility", "scale", "shared_taste")] <-
     list(NULL)
   if (!is.null(fit$runs)) fit$runs$offset <- spread * run_offsets(at, study)
   if (!is.null(fit$noise)) {
-    fit$noise$estimate <- sqrt(model$working$noise$variance)
+    fit$noise$estimate <- sqrt(noise_variances(at, study))
   }
-  if (!is.null(fit$drift)) fit$drift$path <- spread * at$of("drift")$mean
-  list(
-    impression = anchor_impressions(fit, fit$anchor)$impression,
-    se = spread * sqrt(sums$impression$variance)
-  )
+  if (!is.null(fit$drift)) fit$drift$path <- of("drift")
+  cell_impressions(anchor_impressions(fit), level)
 }
 
-#' A fit's model, for other people, in units of its error
+#' A study of new people, in units of the fit's error, with its `pool`
+#' @param fit An `i3_mixed`.
 #' @param known Integer vector: each stimulus's place in the fit, or `NA`.
-#' @inheritParams decontaminate_mixed
-#' @inheritParams with_terms
+#' @inheritParams mixed_study
 #' @noRd
-pool_model <- function(fit, study, known) {
-  relative <- function(sd) {
-    pmax((sd / fit$sd[["error"]])^2, variance_bounds[[1]])
-  }
-  parameters <- c(
-    relative(fit$sd[!names(fit$sd) %in% c("scale", "shared_taste")]),
-    "drift:trials" = fit$drift$trials, fit$coefficients[-(1:2)]
+pool_study <- function(fit, trials, known, call) {
+  spread <- fit$sd[["error"]]
+  units <- list(centre = fit$coefficients[[1]], spread = spread)
+  study <- new_study(trials, units, character(), call)
+  in_units <- function(x) standardise(x, units)
+  study$family <- convert_family(fit$family, in_units, in_units)
+  study$solvers <- list(choosing = FALSE, reporting = FALSE)
+  study$start <- list(
+    error = 1, taste = 1, level = 1, stimulus = 1,
+    guess = double(length(trials$cell))
   )
-  # A pool of one says nothing of how levels vary, so a new level is left free.
-  if ("level" %in% fit$held) parameters[["level"]] <- 1e6
-  working <- list(noise = list(variance = rep(1, study$n_people)))
-  if (!is.null(fit$scale)) {
-    working$scale <- list(
-      stretch = rep(1, study$n_people), effect = study$pool$effect,
-      variance = fit$scale$sd^2
-    )
-  }
-  if (!is.null(fit$shared_taste)) {
-    loadings <- relative(fit$shared_taste$sd)
-    parameters[factor_names(length(loadings))] <- loadings
+  stimulus <- known[trials$cells$stimulus]
+  doubt <- pick(fit$stimulus_se, stimulus, fit$sd[["stimulus"]]) / spread
+  study$pool <- list(
+    mean = 0, effect = pick(fit$stimulus_effect, known, 0) / spread,
+    first_trial = if (!is.null(fit$first_trial)) fit$first_trial / spread,
+    noise_df = fit$noise$prior_df,
+    doubt = doubt^2 * (1 + sum(fit$scale$sd^2))
+  )
+  taste <- fit$shared_taste
+  if (!is.null(taste)) {
     by_cell <- function(x, otherwise) {
-      x <- x[known[study$trials$cells$stimulus], , drop = FALSE]
+      x <- x[stimulus, , drop = FALSE]
       replace(x, is.na(x), otherwise)
     }
-    working$shared_taste <- list(
-      others = by_cell(fit$shared_taste$factors, 0),
-      doubt = drop(by_cell(fit$shared_taste$factor_variance, 1) %*% loadings)
-    )
+    study$pool$factors <- by_cell(taste$factors, 0)
+    study$pool$doubt <- study$pool$doubt +
+      drop(by_cell(taste$factor_variance, 1) %*% (taste$sd / spread)^2)
   }
-  list(
-    terms = c("mean", "level", "stimulus", fit$terms), h = fit$h,
-    n_moderators = 0L, parameters = parameters, working = working
+  describe_study(study, fit$terms, fit$h)
+}
+
+pool_model <- function(fit, study) {
+  spread <- fit$sd[["error"]]
+  sd <- c(
+    fit$sd[!names(fit$sd) %in% c("scale", "shared_taste")],
+    scale = fit$scale$sd * spread,
+    rlang::set_names(
+      as.double(fit$shared_taste$sd), factor_names(length(fit$shared_taste$sd))
+    )
   )
+  variances <- (sd / spread)^2
+  # A pool of one says nothing of how levels vary, so a new level is left free.
+  variances[["level"]] <- if ("level" %in% fit$held) {
+    variance_bounds[[2]]
+  } else {
+    variances[["level"]] - sum(fit$scale$sd * fit$scale$level / spread)^2
+  }
+  values <- c(
+    pmax(variances, variance_bounds[[1]]), fit$coefficients[-(1:2)],
+    "scale:level" = fit$scale$level / spread,
+    "drift:carry" = drift_carry(fit$drift$trials)
+  )
+  model <- with_lags(with_terms(plain_model(study), fit$terms), fit$h)
+  model$opening <- length(fit$first_trial) > 1
+  model$factors <- length(fit$shared_taste$sd)
+  model$parameters[names(values)] <- values
+  model
 }

@@ -80,10 +80,6 @@ one_dimension <- function(fit, dimension) {
   dimension_fits(fit)[[match(dimension, labels)]]
 }
 
-has_dimensions <- function(fit) {
-  inherits(fit, "i3_dimensions")
-}
-
 dimension_fits <- function(fit, call = caller_env()) {
   lapply(check_fit(fit, "i3_mixed", call)$fits, check_fit, "i3_mixed", call)
 }
@@ -140,20 +136,6 @@ new_dimension_rows <- function(fit, newdata, call) {
     )
   }
   unname(split(seq_along(index), factor(index, seq_along(fit$fits))))
-}
-
-#' `explain_rows()` for each scale, in the order of the user's rows
-#' @inheritParams stack_dimensions
-#' @noRd
-explain_dimensions <- function(fit, newdata, call) {
-  rows <- if (is.null(newdata)) {
-    fit$rows
-  } else {
-    new_dimension_rows(fit, newdata, call)
-  }
-  explain <- function(...) tibble::as_tibble(explain_rows(...))
-  table <- stack_dimensions(fit, explain, newdata = newdata, call = call)
-  as.list(table[order(unlist(rows)), -1])
 }
 
 #' @export

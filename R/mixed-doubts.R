@@ -54,6 +54,16 @@ mixed_estimate_doubts <- function(fit) {
       doubt("noiseless", "The ratings have next to no error, as if repeats were
         copies. Standard errors and tests cannot be trusted.")
     },
+    if (length(fit$failed) > 0) {
+      doubt("simplified", "The model could not be fitted with
+        {.or {sub('_', ' ', fit$failed)}}, and so is without
+        {cli::qty(length(fit$failed))}{?it/them}.")
+    },
+    if ("separated" %in% fit$approximations) {
+      doubt("separated", "In some condition every rating is at one end of the
+        scale, so the data set no bound on its latent effect. A prior sets one:
+        report the direction of that effect, and not its size.")
+    },
     if (absorbs_run_start(fit)) {
       doubt("run_start", "The first ratings of a run differ from the rest in a
         way that lags do not explain. The intercept and the stimulus variance
@@ -99,8 +109,54 @@ weight_doubts <- function(fit) {
 # a few wild values or near-cancelling weights inflate it. A slow drift seen
 # over few trials can honestly reach twice their standard deviation.
 is_implausible <- function(fit) {
+  # A latent scale has the SD of all the ratings, however wild.
+  if (has_latent_scale(fit)) {
+    return(max(fit$sd) > 3 * stats::sd(fit$trials$rating, na.rm = TRUE))
+  }
   rating <- fit$trials$rating[!is.na(fit$trials$rating)]
   bulk <- bulk_range(rating)
   usual <- stats::sd(rating[rating >= bulk[[1]] & rating <= bulk[[2]]])
   isTRUE(max(fit$sd) > 3 * usual)
+}
+
+#' The terms whose test would go the other way on the expected ratings
+#'
+#' The expected ratings are regressed on the conditions, and each term's
+#' coefficients are tested by the delta method. A p value must cross the 5%
+#' level and change fivefold.
+#'
+#' @inherit mixed_design_doubts params return
+#' @noRd
+scale_doubt <- function(fit) {
+  if (is.null(fit$fixed) || !has_latent_scale(fit)) {
+    return(NULL)
+  }
+  coding <- fit$trials$codings$conditions
+  rated <- !is.na(fit$trials$rating)
+  x <- fit$trials$covariates$conditions[rated, , drop = FALSE]
+  rows <- vctrs::vec_count(x, "none")
+  means <- expected_means(fit, rows$key)
+  weight <- sqrt(rows$count)
+  fitted <- qr.coef(
+    qr(weight * cbind(1, rows$key %*% coding$basis)),
+    weight * cbind(means$estimate, means$slopes)
+  )[-1, , drop = FALSE]
+  tests <- condition_tests(fit)
+  p <- vapply(seq_along(coding$labels), function(term) {
+    own <- fitted[coding$term == term, , drop = FALSE]
+    by <- own[, -1, drop = FALSE]
+    wald <- own[, 1] %*% invert_information(by %*% means$covariance %*% t(by))
+    stats::pf(sum(wald * own[, 1]) / nrow(own), nrow(own), tests$df2[[term]],
+      lower.tail = FALSE
+    )
+  }, double(1))
+  differs <- (p < 0.05) != (tests$p.value < 0.05) &
+    abs(log(p / tests$p.value)) > log(5)
+  if (any(differs)) {
+    doubt("scale_dependent", "The verdict on {.val {tests$term[differs]}}
+      depends on the scale: the test is of latent values, and one of the mean
+      ratings
+      would go the other way. Ends that crowd the ratings can make or hide an
+      effect in the means.")
+  }
 }

@@ -2,7 +2,10 @@
 #'
 #' The functions that read other mixed models read these too. So do
 #' `emmeans::emmeans()`, `pairs()` and `emmeans::joint_tests()`, with
-#' Satterthwaite's degrees of freedom, on a fit that has `conditions`.
+#' Satterthwaite's degrees of freedom, on a fit that has `conditions`. On an
+#' ordinal or monotone scale all of these are latent, but for `simulate()`. Give
+#' `emmeans()` `mode = "rating"` or `type = "response"` for the expected
+#' ratings.
 #'
 #' Slopes are given for neutral codes of each term, whatever the contrasts of
 #' the fixed effects: centred, uncorrelated in a balanced design, and with a
@@ -50,30 +53,6 @@ ranef.i3_mixed <- function(object, ...) {
   list(
     participant = table("person", levels, fit$trials$participants),
     stimulus = table("stimulus", fit$stimulus_effect, fit$trials$stimuli)
-  )
-}
-
-#' The `names`, `estimates` and `covariance` of the slopes that one side has
-#' @param fit An `i3_mixed`.
-#' @param side String: `"person"` or `"stimulus"`.
-#' @noRd
-side_slopes <- function(fit, side) {
-  coding <- fit$trials$codings$conditions
-  slopes <- fit$conditions$slopes[[side]]
-  has <- coding$term %in% slopes$terms
-  if (!any(has)) {
-    none <- matrix(0, 0, 0)
-    return(list(names = character(), estimates = none, covariance = none))
-  }
-  term <- coding$term[has]
-  several <- term %in% term[duplicated(term)]
-  place <- stats::ave(term, term, FUN = seq_along)
-  list(
-    names = paste0(
-      coding$labels[term], ifelse(several, paste0(".", place), "")
-    ),
-    term = term, estimates = slopes$estimates[, has, drop = FALSE],
-    covariance = slopes$covariance[has, has, drop = FALSE]
   )
 }
 
@@ -135,65 +114,6 @@ simulate.i3_mixed <- function(object, nsim = 1, seed = NULL, ...) {
     replace(rating, is.na(trials$rating), NA)[order(trials$row)]
   })
   data.frame(rlang::set_names(sets, paste0("sim_", seq_len(nsim))))
-}
-
-#' Ratings from a fit's model, for new people and stimuli
-#' @param trials List from `new_trials()`, with the fit's covariates.
-#' @inheritParams side_slopes
-#' @noRd
-draw_like <- function(fit, trials) {
-  model <- utils::modifyList(noisy_defaults(), pilot_effects(fit))
-  model[c("w_change", "g_change")] <- weight_changes(fit, trials)
-  model$first_trial <- fit$first_trial
-  parts <- fit$conditions
-  if (!is.null(parts)) {
-    sizes <- lengths(trials[c("participants", "stimuli")])
-    parts$slopes <- Map(function(slopes, n) {
-      shape <- eigen(slopes$covariance, symmetric = TRUE)
-      root <- sqrt(pmax(shape$values, 0)) * t(shape$vectors)
-      list(estimates = matrix(stats::rnorm(n * nrow(root)), n) %*% root)
-    }, parts$slopes, sizes)
-    model$added <- condition_shift(
-      parts, trials, trials$person, trials$stimulus
-    )
-  }
-  simulate_noisy(trials, NULL, model)$rating
-}
-
-#' @exportS3Method emmeans::recover_data
-recover_data.i3_mixed <- function(object, # nolint: object_name_linter.
-                                  data = NULL, ...) {
-  # emmeans takes a string for the reason why there are no data.
-  fit <- tryCatch(
-    check_experiment(object, NULL), judgr_error = conditionMessage
-  )
-  if (is.character(fit)) {
-    return(fit)
-  }
-  terms <- fit$trials$codings$conditions$terms
-  environment(terms) <- globalenv()
-  analysed <- fit$trials$row[!is.na(fit$trials$rating)]
-  data <- data %||% formula_values(terms, fit$data[sort(analysed), ])
-  emmeans::recover_data(
-    call("i3_mixed", call("~", quote(rating), terms[[2]])), terms, NULL,
-    data = data, ...
-  )
-}
-
-#' @exportS3Method emmeans::emm_basis
-emm_basis.i3_mixed <- function(object, # nolint: object_name_linter.
-                               trms, xlev, grid, ...) {
-  coding <- object$trials$codings$conditions
-  x <- apply_coding(coding, grid, "conditions", NULL)
-  fixed <- fixed_effects(object)
-  # emmeans strips the function's environment, so it gets ours as an argument.
-  df <- function(k, dfargs) dfargs$df(k, dfargs$fixed)
-  list(
-    X = cbind(1, t(t(x) * coding$spread + coding$centre)),
-    bhat = unname(fixed$estimate), nbasis = matrix(NA), V = fixed$covariance,
-    dffun = structure(df, mesg = "satterthwaite"),
-    dfargs = list(df = satterthwaite_df, fixed = fixed), misc = list()
-  )
 }
 
 #' @importFrom nlme fixef

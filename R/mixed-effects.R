@@ -2,7 +2,8 @@
 #'
 #' `condition_effects()` gives the coefficients of `conditions` in [i3_mixed()],
 #' and `condition_tests()` a test of each of its terms. The effects are those on
-#' the impressions, free of the pull of earlier trials.
+#' the impressions, free of the pull of earlier trials, and on the latent scale
+#' of the fit's `family`.
 #'
 #' Both take people and stimuli as samples: an effect may vary over each,
 #' wherever the design can show that. Variances are estimated by REML, and
@@ -167,4 +168,40 @@ f_test <- function(contrasts, fixed) {
     statistic = statistic, df1 = length(df), df2 = df2,
     p.value = stats::pf(statistic, length(df), df2, lower.tail = FALSE)
   )
+}
+
+#' Intervals and p values for `coef()`
+#'
+#' A weight gets the wider of two t intervals: the model's, and the one with
+#' people as the units.
+#'
+#' @param fit An `i3_mixed`.
+#' @param level Number: the coverage.
+#' @return A tibble with a row for each coefficient.
+#' @noRd
+coefficient_table <- function(fit, level) {
+  coefficients <- c(fit$coefficients, fit$carryover)
+  estimate <- unname(coefficients)
+  se <- sqrt(unname(diag(fit$vcov)))
+  views <- lapply(fit$weight_doubt, function(view) {
+    own <- c(se[1:2], sqrt(unname(diag(view$covariance))))
+    df <- c(Inf, Inf, rep(view$df, length(se) - 2))
+    list(
+      margin = stats::qt((1 + level) / 2, df) * own,
+      p = 2 * stats::pt(-abs(estimate / own), df)
+    )
+  })
+  largest <- function(field) do.call(pmax, unname(lapply(views, `[[`, field)))
+  table <- tibble::tibble(
+    term = names(coefficients), estimate = estimate, std.error = se,
+    statistic = ifelse(se > 0, estimate / se, NA),
+    p.value = ifelse(se > 0, largest("p"), NA),
+    conf.low = estimate - largest("margin"),
+    conf.high = estimate + largest("margin")
+  )
+  if (is.null(fit$conditions)) {
+    return(table)
+  }
+  fixed <- fixed_table(fit, level)[names(table)]
+  vctrs::vec_rbind(fixed[1, ], table[-1, ], fixed[-1, ])
 }

@@ -5,30 +5,48 @@
 #' thought of a stimulus inform each person's impression of it, and gives
 #' standard errors and a test of carry-over.
 #'
-#' An impression is a participant's `level` plus `u`, the sum of the stimulus's
-#' effect and that participant's own taste for it. With `b` their baseline,
-#' which is the level plus any drift,
+#' A rating is a rising function of a latent value: see the section on scales.
+#' There, an impression is a participant's `level` plus `u`, the sum of the
+#' stimulus's effect and that participant's own taste for it. With `b` their
+#' baseline, which is the level plus any drift,
 #'
 #' ```
-#' rating[t] - b[t] = u[t] + sum_k w[k] u[t - k] +
+#' latent[t] - b[t] = u[t] + sum_k w[k] u[t - k] +
 #'                    sum_k g[k] (rating[t - k] - b[t - k]) + error
 #' ```
 #'
 #' The mean, weights and variances maximise the likelihood, with the impressions
 #' and any missing ratings integrated out. Lags before the start of a run are
 #' zero, so every rating is used. With `h = 0` and `allow_for = "none"` this is
-#' `rating ~ (1 | participant) + (1 | stimulus) + (1 | participant:stimulus)`.
+#' `rating ~ (1 | participant) + (1 | stimulus) + (1 | participant:stimulus)`,
+#' as lme4 fits it or, on an ordinal scale, `ordinal::clmm()` with a probit
+#' link.
 #'
 #' Given several values of `h`, the fit keeps lags only if [anova.i3_mixed()]
-#' finds carry-over at the 5% level, and then takes the `h` with the least
-#' corrected AIC. With `allow_for = "none"`, the plain model's own likelihood
-#' ratios decide.
+#' finds carry-over at the 5% level, and then chooses `h` by corrected AIC. A
+#' model that does not converge gives way to a simpler one, and the fit says so.
 #'
 #' If nobody rated a stimulus twice, as in most norming studies, taste cannot be
 #' told from error and their variances are held equal. Norms and the effects of
 #' conditions need only their sum, but the weights and each person's impressions
 #' rest on that guess. If the order of the trials was not recorded, use `h = 0`:
 #' the data then need no `trial` column, and no term uses the order of the rows.
+#'
+#' @section Scales:
+#' | `family` | A rating is | For |
+#' |---|---|---|
+#' | `"ordinal"` | The step between two thresholds | Likert scales, yes or no |
+#' | `"monotone"` | A smooth curve, flat where ratings pile up | Sliders |
+#' | `"gaussian"` | The latent value itself | Ratings far from any end |
+#'
+#' `"auto"` takes ordinal for up to 13 values, and otherwise monotone if it fits
+#' clearly better. `plot(fit, "family")` shows the scale.
+#'
+#' The latent scale is given the ratings' mean and standard deviation, so it
+#' reads in points. Effects, weights, variances and tests are latent.
+#' Impressions, norms and predictions are expected ratings, and stay inside the
+#' scale. If a test of the mean ratings would reach another verdict, the fit
+#' says so.
 #'
 #' @section What real raters do:
 #' | `allow_for` | Adds to the model |
@@ -38,13 +56,14 @@
 #' | `"first_trial"` | One shift for the first trial of every run |
 #' | `"scale"` | A factor on the stimulus effects for each participant |
 #' | `"noise"` | A factor on each participant's taste and error |
+#' | `"spread"` | A factor on the errors for each condition, on a latent scale |
 #' | `"shared_taste"` | Up to four patterns of taste that some people share |
 #'
 #' `"auto"` keeps each term that improves the likelihood at the 1% level, and
-#' drift if it lowers AIC, since drift that is left out passes for carry-over.
-#' Printing the fit says which were kept. [raters()] gives each person's values.
-#' If you name terms, `"first_trial"` is still added where the fit would go
-#' wrong without it.
+#' drift and spread if they lower AIC: left out, the one passes for carry-over
+#' and the other for an effect. Printing the fit says which were kept.
+#' [raters()] gives each person's values. If you name terms, `"first_trial"` is
+#' still added where the fit would go wrong without it.
 #'
 #' @section Experiments:
 #' `conditions` adds fixed effects to `u`, with R's contrasts, and slopes over
@@ -57,11 +76,13 @@
 #' and filler trials, and set their condition to `NA`.
 #'
 #' With conditions the fit does not allow for `"noise"`: quiet raters tend to
-#' have small effects too, so favouring them would shrink the effects.
+#' have small effects too, so favouring them would shrink the effects. It has
+#' `"scale"` and `"shared_taste"` only if you name them, since they too can move
+#' an effect away from its mean over people and stimuli.
 #'
 #' @section Size:
 #' Time and memory grow in proportion to the number of ratings, of which there
-#' may be 20 million. Beyond about 100 stimuli for a person or 600 in all,
+#' may be 20 million. Beyond about 200 stimuli for a person or 600 in all,
 #' variances and the likelihood come from a close approximation: see
 #' `vignette("models")`. A fit with `conditions` is always exact, and takes up
 #' to 5,000 stimuli, and 1,500 for one person.
@@ -73,10 +94,9 @@
 #' removes only the pull that varies from trial to trial, and leaves each
 #' participant's average pull in their impressions, as [i3_fit()] does. `"auto"`
 #' takes `"average"` if the fit has `"scale"`, or if the impressions lie further
-#' from the level than the model allows; the printed fit says so. With
-#' `allow_for = "none"` it does so unless the average pull is negligible. The
-#' weights, predictions, standard errors and differences within a person are the
-#' same either way.
+#' from the level than the model allows; the printed fit says so. The
+#' weights and predictions are the same either way, and so are the standard
+#' errors and differences within a person on the latent scale.
 #'
 #' @section Which fit?:
 #' Use [i3_mixed()] for the best estimate of each impression, for stimulus
@@ -100,6 +120,9 @@
 #' @param anchor String: `"auto"`, `"start"` or `"average"`. See the section on
 #'   the level.
 #' @param tolerance Number: stop when the deviance would fall by less than this.
+#'   Where the likelihood is approximated, it is at least 0.003.
+#' @param family String: `"auto"`, `"gaussian"`, `"ordinal"` or `"monotone"`.
+#'   See the section on scales.
 #' @param allow_for Character vector: `"auto"`, `"none"`, or any of the terms in
 #'   the section on real raters.
 #' @param conditions A one-sided formula over columns of `data`, such as
@@ -127,7 +150,8 @@ i3_mixed <- function(data, rating = "rating", stimulus = "stimulus",
                      anchor = c("auto", "start", "average"),
                      tolerance = 1e-7, max_iterations = 200,
                      allow_for = "auto", conditions = NULL, carryover = NULL,
-                     dimension = NULL, range = NULL) {
+                     dimension = NULL, range = NULL,
+                     family = c("auto", "gaussian", "ordinal", "monotone")) {
   check_no_dots(...)
   settings <- ratings_settings(h, tolerance, max_iterations)
   settings$range <- check_range(range)
@@ -136,6 +160,9 @@ i3_mixed <- function(data, rating = "rating", stimulus = "stimulus",
   )
   settings$anchor <- check_choice(anchor, c("auto", "start", "average"))
   settings$allow_for <- check_allow_for(allow_for)
+  settings$family <- check_choice(
+    family, c("auto", "gaussian", "ordinal", "monotone")
+  )
   selections <- rlang::enquos(
     rating = rating, stimulus = stimulus, participant = participant,
     trial = trial, run = run, dimension = dimension

@@ -16,7 +16,8 @@
 #'   [`coef()`][tidy.judgr_ratings]; `impression_lag0` is held, and has no
 #'   variance, and weights are taken to be uncorrelated with the rest.
 #'   `logLik()` gives the maximised marginal log-likelihood, so that [AIC()] and
-#'   [BIC()] work; with scale, noise or shared taste it is an approximation.
+#'   [BIC()] work; `vignette("models")` says when it is an approximation.
+#'   Compare only fits of one `family`.
 #' @examples
 #' fit <- i3_mixed(sim_morality, h = 2)
 #' confint(fit)
@@ -70,12 +71,14 @@ logLik.i3_mixed <- function(object, ...) {
 #'
 #' Tests whether ratings depend on the trials before them, beyond what drift,
 #' shifts between runs, a run's first trial, and differences in scale and noise
-#' could explain. Those are allowed for whatever the fit's `allow_for`.
+#' could explain. Those are allowed for whatever the fit's `allow_for`. The
+#' evidence for each lag is measured from its mean over shuffled orders, so what
+#' the model gets wrong about people does not pass for carry-over.
 #'
 #' It is a score test, which holds from one participant up. The statistic is the
 #' smaller of two: the model's, and one that takes people as the units. So
 #' `Chisq` is not twice the difference in `logLik`, which is that of the fit's
-#' own terms.
+#' own terms: `anova()` fits each row's model to find it.
 #'
 #' If the fit was given several values of `h`, the test is of the one whose
 #' statistic stands out most, which need not be the `h` that was kept. A
@@ -101,13 +104,19 @@ anova.i3_mixed <- function(object, ...) {
   if (length(fits) > 1) {
     return(compare_mixed(fits))
   }
-  grid <- object$tuning$grid
-  test <- fits[[1]]$evidence
+  fit <- fits[[1]]
+  test <- fit$evidence
   if (is.null(test)) {
     abort_no_lags("There is nothing to test", rlang::current_env())
   }
+  grid <- fit$tuning$grid[fit$tuning$grid$h %in% c(0, test$h), ]
+  for (row in which(is.na(grid$logLik))) {
+    settings <- replace(chosen_settings(fit), "h", grid$h[[row]])
+    grid$logLik[[row]] <-
+      new_ratings_fit("i3_mixed", fit$trials, settings, NULL, FALSE)$log_lik
+  }
   table <- anova_table(
-    grid[grid$h %in% c(0, test$h), ], "Test of the pull of earlier trials",
+    grid, "Test of the pull of earlier trials",
     if (test$candidates > 1) {
       sentence("The p value allows for choosing the best of {test$candidates}
                 values of h.")
@@ -134,6 +143,12 @@ compare_mixed <- function(fits, call = caller_env()) {
       "argument", "The fits must be to the same ratings, in the same runs.",
       call = call
     )
+  }
+  if (length(unique(lapply(fits, function(fit) fit$family$name))) > 1) {
+    abort_judgr("argument", c(
+      "The fits must have the same {.arg family}.",
+      i = "A probability cannot be compared with a density."
+    ), call = call)
   }
   chosen <- vapply(fits, function(fit) length(fit$settings$h) > 1, logical(1))
   fits <- share_terms(fits)

@@ -1,175 +1,249 @@
-#' Step 4 of a fit: the object, in the user's units
+#' A fitted model as the parts of an `i3_mixed`
 #'
-#' @param model List from `settle()`.
-#' @inheritParams with_terms
+#' Everything is on the latent scale, which is given the ratings' mean and SD.
+#'
+#' @param model List from `final_fit()`.
+#' @inheritParams plain_model
 #' @inheritParams estimate_mixed
-#' @return List of parts of an `i3_mixed`. A term that the model lacks has
-#'   `NULL` for its part.
+#' @return List. A term that the model lacks has `NULL` for its part.
 #' @noRd
 mixed_object <- function(model, study, inference) {
-  design <- mixed_design(model, study, mixed_questions(study))
-  # The doubt about the mean belongs in every standard error.
-  at <- mixed_objective(design, model$parameters, restricted = TRUE)
-  spread <- study$units$spread
-  sums <- read_sums(at)
-  in_units <- function(name) study$units$centre + spread * sums[[name]]$mean
+  at <- ask_model(model, study, inference)
+  units <- latent_units(at, study)
+  spread <- units$spread
+  located <- function(x) units$centre + spread * x
+  of <- function(name) posterior_of(at, study, name)
   weights <- unname(model$parameters[weight_names(model$h)])
+  changes <- model$parameters[moderator_names(n_moderators(model))]
   shared <- "stimulus" %in% model$terms
 
-  fit <- list(
+  fit <- c(list(
     h = model$h, terms = intersect(optional_terms, model$terms),
-    held = study$held, missing = "integrated",
-    log_lik = as_log_lik(marginal_deviance(model), study),
+    family = convert_family(
+      fitted_family(model, study), in_points(study), located
+    ),
+    held = study$held, missing = "integrated", log_lik = model$log_lik,
     df = count_parameters(model, study), converged = model$converged,
-    objective = -2 * as_log_lik(cummin(model$trace) + model$penalty, study),
-    coefficients = name_coefficients(in_units("intercept"), weights),
-    sd = spread * model_sds(model),
+    objective = -2 * as_log_lik(model$trace, study),
+    search = list(rounds = model$rounds, gradient = model$gradient),
+    failed = model$failed, approximations = approximations(model, study),
+    coefficients = name_coefficients(located(of("mean")), weights),
+    sd = spread * sqrt(model_variances(model, study)),
     noiseless = model$parameters[["error"]] < 10 * variance_bounds[[1]],
-    level = in_units("own_level"), impression = in_units("impression"),
-    stimulus_effect = spread *
-      (at$of("stimulus")$mean %||% double(study$n_stimuli)),
-    norm = in_units("norm"),
-    susceptibility = model$susceptibility[c("estimate", "se", "sd")]
-  )
-  changes <- model$parameters[setdiff(
-    lag_parameters(model), weight_names(model$h)
-  )]
-  units <- moderator_units(study$trials)
-  fit <- c(fit, rater_parts(model, study, at), list(
-    conditions = condition_parts(model, study, at),
-    carryover = if (length(changes) > 0) unname(changes) / units
-  ))
+    level = located(of("own_level")), impression = located(of("impression")),
+    stimulus_effect = if (shared) spread * of("stimulus") else 0 * of("norm"),
+    norm = located(of("norm")),
+    conditions = condition_parts(at, study, units),
+    carryover = if (length(changes) > 0) {
+      unname(changes) / moderator_units(study$trials)
+    }
+  ), rater_parts(at, study, spread))
   fit$norm <- fit$norm + average_taste(fit$shared_taste, study$trials)
+
+  doubt <- mixed_uncertainty(model, study, at, inference)
+  fit[c("impression_se", "level_se", "stimulus_se")] <- list(
+    spread * doubt$se$impression, spread * doubt$se$own_level,
+    if (shared) spread * doubt$se$norm
+  )
+  if (!is.null(fit$scale)) fit$scale$se <- doubt$se$scale
   if (inference) {
-    doubt <- mixed_uncertainty(model, study, design, at)
-    se <- lapply(doubt$variances, function(variance) spread * sqrt(variance))
-    fit$impression_se <- se$impression
-    fit$level_se <- se$own_level
-    if (!is.null(fit$scale)) fit$scale$se <- sqrt(doubt$scale)
-    fit["stimulus_se"] <- list(if (shared) se$norm)
     fit$weight_doubt <- doubt$weights
-    # Centred effects leave the doubt about their own mean to the intercept.
-    fixed <- doubt$fixed
-    fixed$covariance <- spread^2 * fixed$covariance
-    fixed$covariance[1, 1] <- fixed$covariance[1, 1] +
-      ("centred" %in% model$terms) * fit$sd[["stimulus"]]^2 / study$n_stimuli
-    fixed$wobbles <- lapply(fixed$wobbles, `*`, spread^2)
+    fixed <- scale_fixed(doubt$fixed, spread)
     fit["fixed"] <- list(if (!is.null(fit$conditions)) fixed)
     fit$vcov <- coefficient_covariance(fit, fixed$covariance[1, 1])
+    fit$left_out <- left_out_latent(model, study, units)
   }
   fit
 }
 
-# The sums of nodes that a fit reports. An impression or a norm is that in the
-# conditions under which it was rated.
-mixed_questions <- function(study) {
-  trials <- study$trials
-  person <- trials$cells$person
-  stimuli <- seq_len(study$n_stimuli)
-  people <- seq_len(study$n_people)
-  list(
-    intercept = question(1, list(mean = link(1))),
-    own_level = question(
-      study$n_people, list(mean = link(1), level = link(people)), people
-    ),
-    norm = question(
-      study$n_stimuli,
-      c(
-        list(mean = link(1), stimulus = link(stimuli)),
-        condition_links(
-          study, trials$stimulus, length(stimuli), list(stimulus = stimuli)
-        )
-      )
-    ),
-    impression = question(
-      length(person),
-      c(
-        list(
-          mean = link(1), level = link(person), cell = link(seq_along(person))
-        ),
-        condition_links(study, trials$cell, length(person), trials$cells)
-      ),
-      person
+in_points <- function(study) {
+  function(x) {
+    # The ratings themselves are free of rounding error.
+    given <- match(x, study$given)
+    pick(
+      given_ratings(study$trials), given,
+      study$units$centre + study$units$spread * x
     )
-  )
-}
-
-#' The `mean` and `variance` of each of `mixed_questions()`
-#' @param posterior List from `mixed_objective()`.
-#' @noRd
-read_sums <- function(posterior) {
-  names <- c("intercept", "own_level", "norm", "impression")
-  lapply(rlang::set_names(names), function(name) {
-    nodes <- posterior$of(name)
-    list(mean = -nodes$residual, variance = pmax(nodes$residual_variance, 0))
-  })
-}
-
-# A variance at its lower bound is zero.
-variance_of <- function(model, names) {
-  variances <- pick(model$parameters, match(names, names(model$parameters)), 0)
-  rlang::set_names(variances * (variances > variance_bounds[[1]]), names)
-}
-
-# The standard deviations of the parts of a standardised rating.
-model_sds <- function(model) {
-  variances <- variance_of(model, c("stimulus", "taste", "level"))
-  variances[["error"]] <- model$parameters[["error"]]
-  if (!"taste" %in% names(model$parameters)) {
-    variances[["taste"]] <- variances[["error"]]
   }
-  term <- parameter_term(names(model$parameters))
-  further <- c(
-    variance_of(model, c("drift", "runs")),
-    scale = model$reports$scale$variance * variances[["stimulus"]],
-    shared_taste = sum(
-      variance_of(model, names(model$parameters)[term == "shared_taste"])
+}
+
+# The `centre` and `spread` that give the latent values the ratings' mean and
+# SD.
+latent_units <- function(at, study) {
+  if (is_linear(study$family)) {
+    return(study$units)
+  }
+  rated <- !is.na(study$rating)
+  latent <- posterior_of(at, study, "trial")[rated]
+  spread <- study$units$spread / sqrt(
+    stats::var(latent) + mean(
+      posterior_of(at, study, "trial", "variance")[rated]
     )
   )
-  sqrt(c(variances, further[names(further) %in% model$terms]))
+  list(centre = study$units$centre - spread * mean(latent), spread = spread)
+}
+
+scale_fixed <- function(fixed, spread) {
+  n <- nrow(fixed$covariance)
+  list(
+    covariance = spread^2 * fixed$covariance,
+    wobbles = lapply(fixed$wobbles, `*`, spread^2),
+    with_spread = if (!is.null(fixed$with_spread)) {
+      unit <- ifelse(seq_len(nrow(fixed$with_spread)) <= n, spread, 1)
+      fixed$with_spread * tcrossprod(unit)
+    }
+  )
+}
+
+# The ways in which the likelihood is not exact: see `approximation_words`.
+approximations <- function(model, study) {
+  used <- c(
+    ratings = any(study$family$mass == 1),
+    products = any(c("scale", "shared_taste") %in% model$terms),
+    people = any(c("noise", "susceptibility") %in% model$terms),
+    loose = model$loose, separated = study$separated
+  )
+  names(which(used))
+}
+
+# The `mean` and `variance` that all the other ratings give each latent value.
+left_out_latent <- function(model, study, units) {
+  of <- function(field) {
+    replace(
+      model$posterior[[paste0("left_out_", field)]], is.na(study$rating), NA
+    )
+  }
+  list(
+    mean = units$centre + units$spread * of("mean"),
+    variance = units$spread^2 * of("variance")
+  )
+}
+
+spread_effects <- function(model) {
+  unname(model$parameters[startsWith(names(model$parameters), "spread:")])
 }
 
 #' What the optional terms say about each rater
-#' @param at List from `mixed_objective()`.
-#' @inheritParams mixed_object
+#' @param at List from `ask_model()`.
+#' @param spread Number: the unit of the latent scale.
+#' @inheritParams plain_model
 #' @noRd
-rater_parts <- function(model, study, at) {
-  spread <- study$units$spread
-  has <- function(term) term %in% model$terms
-  noise <- model$reports$noise
-  factors <- factor_names(ncol(model$working$shared_taste$others) %||% 0)
+rater_parts <- function(at, study, spread) {
+  has <- function(term) term %in% at$terms
+  of <- function(name, ...) posterior_of(at, study, name, ...)
+  columns <- function(part, ...) {
+    do.call(cbind, lapply(factor_names(at$factors, part), of, ...))
+  }
   list(
     drift = if (has("drift")) {
       list(
-        path = spread * at$of("drift")$mean,
-        trials = model$parameters[["drift:trials"]]
+        path = spread * of("drift"),
+        trials = -1 / log(at$parameters[["drift:carry"]])
       )
     },
     runs = if (has("runs")) list(offset = spread * run_offsets(at, study)),
-    first_trial = if (has("first_trial")) spread * at$of("first_trial")$mean,
+    first_trial = if (has("first_trial")) {
+      spread * of("first_trial")[seq_len(n_opening(at))]
+    },
     scale = if (has("scale")) {
       list(
-        estimate = model$working$scale$stretch,
-        sd = sqrt(model$reports$scale$variance)
+        estimate = 1 + of("scale"), sd = sqrt(variance_of(at, "scale")[[1]]),
+        level = spread * at$parameters[["scale:level"]]
       )
     },
     noise = if (has("noise")) {
-      estimate <- sqrt(model$working$noise$variance)
+      estimate <- sqrt(noise_variances(at, study))
       list(
         estimate = estimate,
-        se = estimate * log_noise_sd(noise$prior_df + noise$df),
-        sd = log_noise_sd(noise$prior_df), prior_df = noise$prior_df
+        se = estimate * log_noise_sd(at$noise$prior + at$noise$evidence),
+        sd = log_noise_sd(at$noise$prior), prior_df = at$noise$prior
       )
     },
+    spread = if (has("spread")) spread_effects(at),
     shared_taste = if (has("shared_taste")) {
       list(
-        factors = model$reports$shared_taste$mean,
-        factor_variance = model$reports$shared_taste$variance,
-        loadings = spread * do.call(cbind, lapply(factors, function(name) {
-          at$of(name)$mean
-        })),
-        sd = spread * unname(sqrt(variance_of(model, factors)))
+        factors = columns("factor"),
+        factor_variance = columns("factor", "variance"),
+        loadings = spread * columns("shared_taste"),
+        sd = spread * unname(sqrt(variance_of(at, factor_names(at$factors))))
+      )
+    },
+    susceptibility = if (has("susceptibility") && at$h > 0) {
+      variance <- at$strength$prior
+      list(
+        estimate = at$sites$strength, sd = sqrt(variance),
+        se = sqrt(variance / (1 + variance * at$strength$evidence))
       )
     }
+  )
+}
+
+# Each sitting's posterior mean offset.
+run_offsets <- function(at, study) {
+  offset <- posterior_of(at, study, "runs")
+  if (has_chained_runs(study)) {
+    offset[!duplicated(sittings(study$trials)$index)]
+  } else {
+    offset
+  }
+}
+
+# The SD of the log of a noise factor on the scale of SDs, at some df.
+log_noise_sd <- function(df) {
+  sqrt(trigamma(df / 2)) / 2
+}
+
+#' What a fit keeps of its conditions
+#'
+#' @param units List from `latent_units()`.
+#' @inheritParams rater_parts
+#' @return List: the fixed `effects` of the standardised columns; by side, the
+#'   `slopes` on the neutral columns, as a list of `estimates` (units by
+#'   columns) and their `covariance`; `by_cell`, what conditions add to each
+#'   cell on average; and any `context`: the `effect`s and each person's
+#'   `centre` in the trials that were left out, and taste's `share` of the rest.
+#' @noRd
+condition_parts <- function(at, study, units) {
+  if (!"conditions" %in% at$terms) {
+    return(NULL)
+  }
+  spread <- units$spread
+  sizes <- c(person = study$n_people, stimulus = study$n_stimuli)
+  parts <- list(
+    effects = spread * posterior_of(at, study, "conditions"),
+    slopes = Map(
+      slope_parts, names(sizes), sizes, list(at), list(study), spread
+    )
+  )
+  trials <- study$trials
+  parts$by_cell <- cell_means(
+    condition_shift(parts, trials, trials$person, trials$stimulus), trials
+  )
+  if (!is.null(study$context)) {
+    parts$context <- list(
+      effect = spread * study$context$effect, share = 0.5,
+      centre = units$centre + spread * posterior_of(at, study, "context_level")
+    )
+  }
+  parts
+}
+
+slope_parts <- function(side, n, at, study, spread) {
+  p <- ncol(study$trials$covariates$conditions)
+  slopes <- Filter(function(slope) slope$side == side, study$slopes)
+  estimates <- matrix(0, n, p)
+  regression <- diag(p)
+  sd <- double(p)
+  for (name in names(slopes)) {
+    slope <- slopes[[name]]
+    k <- slope$column
+    estimates[, k] <- posterior_of(at, study, name)
+    regression[k, k - rev(seq_along(slope$with))] <- -at$parameters[slope$with]
+    sd[[k]] <- sqrt(variance_of(at, slope$variance))
+  }
+  list(
+    estimates = spread * estimates,
+    covariance = tcrossprod(solve(regression, diag(spread * sd, p))),
+    terms = unique(unlist(lapply(slopes, `[[`, "term")))
   )
 }

@@ -6,7 +6,7 @@
 #' @param fit A fit from [i3_mixed()].
 #' @return A tibble with a row for each `participant`:
 #'   * `n`: the number of their ratings.
-#'   * `level`: their impression of an average stimulus.
+#'   * `level`: their expected rating of an average stimulus.
 #'   * `scale`: how far they stretch the differences between stimuli. The
 #'     average is 1, 0 ignores them, and a negative one reverses the scale.
 #'   * `noise`: the standard deviation of their taste and error, over that of
@@ -32,10 +32,13 @@ raters <- function(fit) {
     return(stack_dimensions(fit, raters))
   }
   fit <- check_ratings_fit(fit, "i3_mixed")
+  own <- expected_interval(
+    fit$family, fit$level, fit$level_se, cell_variance(fit), 0.95
+  )
   table <- tibble::tibble(
     participant = fit$trials$participants, n = ratings_by_person(fit$trials),
-    level = fit$level, scale = fit$scale$estimate %||% 1,
-    noise = fit$noise$estimate %||% 1, level_se = fit$level_se,
+    level = own$estimate, scale = fit$scale$estimate %||% 1,
+    noise = fit$noise$estimate %||% 1, level_se = own$se,
     scale_se = fit$scale$se %||% NA_real_, noise_se = fit$noise$se %||% NA_real_
   )
   weight <- (table$scale / table$noise)^2 * (table$n > 0)
@@ -50,7 +53,7 @@ raters <- function(fit) {
 #' Each participant's baseline over their trials, in the light of all of them
 #' @inheritParams raters
 #' @return A tibble of `participant`, `order`, the `baseline` (level, drift and
-#'   offsets), and the `rating` less all the rest.
+#'   offsets), and the `rating` less all the rest. Both are latent.
 #' @noRd
 baseline_paths <- function(fit) {
   trials <- fit$trials
@@ -60,7 +63,29 @@ baseline_paths <- function(fit) {
     participant = vctrs::vec_slice(trials$participants, trials$person),
     order = sequence(tabulate(trials$person)),
     baseline = level - fit$offset[trials$person] + shift,
-    rating = trials$rating - (explain_trials(fit, trials)$impression - level) -
+    rating = rating_scores(fit$family, trials$rating) -
+      (look_up_trials(fit, trials)$impression - level) -
       pull_given_shift(fit, shift)
+  )
+}
+
+#' What the fit expects of some people, by their level and scale alone
+#' @param people Integer vector: rows of `raters()`.
+#' @inheritParams raters
+#' @return A tibble of `person`, the group's `norm` and their `rating`.
+#' @noRd
+rater_curves <- function(fit, people) {
+  norms <- expected_norms(fit, 0.95)
+  rated <- which(
+    tabulate(fit$trials$cells$stimulus[fit$trials$cells$n > 0]) > 0
+  )
+  rated <- rated[order(norms$latent[rated])][spread_draws(length(rated), 50)]
+  person <- rep(people, each = length(rated))
+  latent <- fit$level[person] + pick(fit$scale$estimate, person, 1) *
+    (norms$latent[rated] - mean(fit$level))
+  tibble::tibble(
+    person = person,
+    norm = rep((norms$smooth %||% norms$estimate)[rated], length(people)),
+    rating = expected_rating(fit$family, latent, cell_variance(fit, person))
   )
 }

@@ -1,31 +1,39 @@
-#' Choose between the exact solver and the loose one
+# The exact solver costs the square or the cube of a person's stimuli, and the
+# cube of all stimuli. The loose one is linear: see src/mixed/solver.h.
+
+# A person's repeated cells stay whole in the loose solver up to this many.
+# Beyond it they would cost more than a bridge for each of their trials.
+most_whole_cells <- 60L
+
+#' Choose the solvers of a study
 #'
-#' The exact one costs the square or the cube of a person's stimuli, and the
-#' cube of all stimuli. It is used while that is little in all, or little more
-#' for each rating than the loose one costs. Tests of conditions always need it.
+#' Models are compared with whichever is quicker. The one that is reported is
+#' exact if that takes little work in all, and always if it has conditions. Both
+#' depend on the design alone, so a model has one likelihood.
 #'
 #' @param study List from `new_study()`.
-#' @return The study, with `loose`, a flag; the `work` of one evaluation, in
-#'   operations; the `least_tolerance` that the solver can meet; and the loose
-#'   one's `memory` of its last evaluation.
+#' @return List: whether the solver is loose for `choosing` and for `reporting`,
+#'   and the `work` of one evaluation, in operations.
 #' @noRd
-choose_solver <- function(study) {
-  trials <- study$trials
-  cells <- trials$cells
-  shared <- !"stimulus" %in% study$held
-  repeated <- tabulate(cells$person[cells$n > 1], study$n_people)
-  dense <- if (shared) tabulate(cells$person, study$n_people) else repeated
-  exact <- sum((30 * study$n_trials + dense^2) * as.double(dense)) +
-    shared * as.double(study$n_stimuli)^3
-  loose <- 3000 * length(trials$cell)
-  study$loose <- getOption("judgr.loose") %||% (
-    is.null(trials$codings$conditions) && exact > max(2e8, 2 * loose) &&
-      sum(study$n_rated) > steady_ratings
+choose_solvers <- function(study) {
+  cells <- study$trials$cells
+  sides <- vapply(study$slopes, `[[`, "", "side")
+  each <- (!"stimulus" %in% study$held) + sum(sides == "stimulus")
+  count <- function(which) tabulate(cells$person[which], study$n_people)
+  dense <- as.double(each * count(cells$n > 0))
+  repeated <- count(cells$n > 1)
+  exact <- sum(dense * (30 * study$n_trials + 10 * dense) + 3 * repeated^3) +
+    as.double(each * sum(study$analysed))^3
+  loose <- 4000 * sum(study$n_trials) +
+    3 * sum(repeated[repeated <= most_whole_cells]^3)
+  quicker <- exact > max(2 * loose, 5e6)
+  forced <- getOption("judgr.loose")
+  reporting <- is.null(study$slopes) &&
+    (forced %||% (quicker && exact > 2e8 && sum(study$n_rated) > 2000))
+  list(
+    choosing = forced %||% quicker, reporting = reporting,
+    work = if (reporting) loose else exact + loose
   )
-  study$work <- if (study$loose) loose else exact + loose
-  study$least_tolerance <- if (study$loose) 0.05 else 0
-  study$memory <- new.env(parent = emptyenv())
-  study
 }
 
 # A fit takes up to a kilobyte and a half for each rating. The exact solver's
@@ -39,7 +47,8 @@ mixed_limits <- list(
 
 #' Refuse a study that the mixed model could not finish
 #' @param kind String: a name of `mixed_limits`.
-#' @inheritParams mixed_study
+#' @param trials List from `new_trials()`.
+#' @param call Environment of the function that the user called.
 #' @noRd
 check_mixed_size <- function(trials, kind, call) {
   limits <- c(mixed_limits$any, mixed_limits[[kind]])
@@ -80,27 +89,4 @@ check_mixed_size <- function(trials, kind, call) {
     ),
     call = call
   )
-}
-
-#' Show the progress of a fit that may take more than a second or two
-#'
-#' How many evaluations a fit takes is not known beforehand, so each moves the
-#' bar by a share of what is left of it.
-#'
-#' @param fit Function of a study whose `tick()` reports one evaluation.
-#' @inheritParams with_terms
-#' @noRd
-with_fit_progress <- function(study, fit) {
-  if (study$work < 3e7 || !is.null(job_progress())) {
-    return(fit(study))
-  }
-  with_bar({
-    step <- progressr::progressor(100)
-    left <- 100
-    study$tick <- function() {
-      step(amount = left / 30)
-      left <<- left - left / 30
-    }
-    fit(study)
-  })
 }

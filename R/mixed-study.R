@@ -1,10 +1,8 @@
-#' What the mixed model needs to know of a study, whatever its terms
+#' What the mixed model needs to know of a study, whatever its family and terms
 #'
 #' @param trials List from `new_trials()`.
 #' @param call Environment of the function that the user called.
-#' @return List: `trials`; the `units` and the standardised `rating`; the
-#'   variances that are `held`; their `start`ing values; any `slopes`; and
-#'   `call`.
+#' @return List: as `new_study()`, with any `slopes`, and the `solvers`.
 #' @noRd
 mixed_study <- function(trials, call) {
   experiment <- !is.null(trials$codings$conditions)
@@ -12,28 +10,32 @@ mixed_study <- function(trials, call) {
   study <- new_study(
     trials, rating_units(trials), held_variances(trials, call), call
   )
-  study <- choose_solver(study)
-  study$start <- starting_values(trials, study$units)
   if (experiment) {
     check_conditions(trials, call)
     study$slopes <- find_slopes(study)
-    study$stimulus_columns <- stimulus_columns(trials)
   }
+  study$solvers <- choose_solvers(study)
   study
 }
 
+#' @param units List from `rating_units()`.
+#' @param held Character vector from `held_variances()`.
+#' @inheritParams mixed_study
+#' @return List of the arguments; the standardised `rating`s that are analysed,
+#'   and all those `given`; which stimuli are `analysed`; some counts; and
+#'   `tick()`, which reports progress.
+#' @noRd
 new_study <- function(trials, units, held, call) {
+  n_stimuli <- length(trials$stimuli)
   list(
     trials = trials, units = units, held = held, call = call,
-    rating = standardise(given_ratings(trials), units),
-    n_people = length(trials$participants), n_stimuli = length(trials$stimuli),
+    rating = standardise(trials$rating, units),
+    given = standardise(given_ratings(trials), units),
+    analysed = tabulate(trials$stimulus[!left_out(trials)], n_stimuli) > 0,
+    n_people = length(trials$participants), n_stimuli = n_stimuli,
     n_rated = ratings_by_person(trials), n_trials = tabulate(trials$person),
     n_runs = tabulate(sittings(trials)$person), tick = function() NULL
   )
-}
-
-ratings_by_person <- function(trials) {
-  tabulate(trials$person[!is.na(trials$rating)], length(trials$participants))
 }
 
 #' The variances that a design cannot tell from another
@@ -64,27 +66,64 @@ held_variances <- function(trials, call) {
   c("stimulus", "taste", "level")[c(!shared, !repeated, alone)]
 }
 
-#' Rough variances and stimulus effects from the cell means, to start the search
-#' @param units List from `rating_units()`.
-#' @inheritParams mixed_study
+#' Give a study a family, as it starts
+#' @param study List from `mixed_study()`.
+#' @param name String.
+#' @return The study, with the `family` for its standardised ratings; its
+#'   `start`ing values; and whether some condition is `separated`.
 #' @noRd
-starting_values <- function(trials, units) {
+with_family <- function(study, name) {
+  rated <- !is.na(study$rating)
+  rating <- study$rating[rated]
+  family <- family_kind(list(name = name))$start(rating)
+  if (!is_linear(family)) {
+    family <- with_scores(family, rating, normal_scores(rating))
+  }
+  study$family <- family
+  study$start <- starting_values(study, rating_scores(family, study$rating))
+  # A covariate gives most trials a condition of their own.
+  x <- study$trials$covariates$conditions[rated, , drop = FALSE]
+  study$separated <- !is.null(x) &&
+    vctrs::vec_unique_count(x) <= length(rating) / 10 &&
+    is_separated(family, rating, x)
+  study
+}
+
+#' Rough variances and effects from the cell means, to start the search
+#' @param score Double vector over trials, on the latent scale.
+#' @inheritParams with_family
+#' @return List: the variances; each cell's stimulus `effect`, by the other
+#'   raters; and each trial's `guess`.
+#' @noRd
+starting_values <- function(study, score) {
+  trials <- add_baselines(replace(study$trials, "rating", list(score)))
   cells <- lapply(trials$cells, `[`, trials$cells$n > 0)
-  level <- standardise(trials$level, units)[cells$person]
-  centred <- standardise(cells$baseline, units) - level
-  effect <- group_means(centred, cells$stimulus, length(trials$stimuli))
-  effect[is.na(effect)] <- 0
+  centred <- cells$baseline - trials$level[cells$person]
+  raters <- tabulate(cells$stimulus, study$n_stimuli)
+  effect <- group_sums(centred, cells$stimulus, study$n_stimuli) / (raters + 1)
   left <- mean((centred - effect[cells$stimulus])^2)
 
-  within <- (trials$rating - trials$cells$baseline[trials$cell]) / units$spread
+  within <- score - trials$cells$baseline[trials$cell]
   repeats <- sum(cells$n - 1)
-  error <- if (repeats > 0) sum(within^2, na.rm = TRUE) / repeats else left / 2
+  # Scores lack what the latent value varies within a rating.
+  lost <- max(1 - stats::var(score, na.rm = TRUE), 0)
+  error <- if (repeats > 0) {
+    sum(within^2, na.rm = TRUE) / repeats + lost
+  } else {
+    (left + lost) / 2
+  }
   error <- max(error, 1e-3)
   variances <- c(
     stimulus = mean(effect[cells$stimulus]^2),
-    taste = left - error * mean(1 / cells$n), level = mean(level^2)
+    taste = left - (error - lost) * mean(1 / cells$n),
+    level = mean(trials$level[cells$person]^2) - left / mean(study$n_rated)
   )
-  c(
-    as.list(pmax(variances, 0.01 * error)), list(error = error, effect = effect)
-  )
+  rated <- trials$cells$n > 0
+  own <- rated * (trials$cells$baseline - trials$level[trials$cells$person])
+  counts <- raters[trials$cells$stimulus] + 1
+  c(as.list(pmax(variances, 0.03 * error)), list(
+    error = error,
+    effect = (effect[trials$cells$stimulus] * counts - own) / (counts - rated),
+    guess = trials$level[trials$person] + effect[trials$stimulus]
+  ))
 }

@@ -1,97 +1,54 @@
-# More factors than this did not predict held-out ratings any better.
-most_factors <- 4L
-
-# Shared taste is a few factors over stimuli, on which each person has loadings.
-# The design holds the factors, and integrates the loadings out. A person's
-# factors are those that everyone else's ratings give, with the doubt about them
-# added to the variance of taste: otherwise a factor would explain the noise
-# that it was fitted to. This is expectation propagation (Minka, 2001).
-shared_taste_term <- list(
-  lacks = function(study) needs_a_group(study),
-  start = function(study, model) {
-    left <- leftover_taste(study, model, model$posterior)
-    factors <- find_factors(left)
-    model$parameters[factor_names(ncol(factors$mean))] <- factors$spread
-    model$working$shared_taste <- taste_working(factors)
-    model
-  },
-  nodes = function(study, model) {
-    others <- model$working$shared_taste$others
-    names <- factor_names(ncol(others))
-    rlang::set_names(lapply(seq_along(names), function(k) {
-      person_nodes(study, names[[k]],
-        cell = link(study$trials$cells$person, others[, k])
-      )
-    }), names)
-  },
-  refresh = function(study, model, posterior) {
-    working <- model$working$shared_taste
-    left <- leftover_taste(study, model, posterior)
-    factors <- update_factors(left, working$factors)
-    moved <- taste_working(factors)
-    shift <- (moved$others - working$others) * left$loading
-    list(
-      working = moved, penalty = factors$penalty,
-      change = 3 * root_mean_square(rowSums(shift) * sqrt(left$precision)),
-      report = factors[c("mean", "variance")]
+#' Give a model shared taste, to start from
+#'
+#' Factors are taken one at a time from what the guard terms leave over, while
+#' each is clearly there. So their number does not depend on `h`, or on the
+#' other terms that are kept.
+#'
+#' @param guard The model from `fit_guard()`.
+#' @inheritParams fit_model
+#' @return The model, with at least one factor, and the `promise` of the first:
+#'   a lower bound on its gain in deviance.
+#' @noRd
+with_shared_taste <- function(model, study, guard) {
+  cells <- study$trials$cells
+  precision <- pmax(posterior_of(guard, study, "cell", "curvature"), 1e-8)
+  left <- list(
+    value = posterior_of(guard, study, "cell", "score") / precision,
+    precision = precision, person = cells$person, stimulus = cells$stimulus,
+    n_people = study$n_people, n_stimuli = study$n_stimuli
+  )
+  model$terms <- union(model$terms, "shared_taste")
+  for (k in seq_len(most_factors)) {
+    found <- .Call(C_mixed_factor, left)
+    if (k == 1) model$promise <- found$gain
+    if (k > 1 && found$gain < clear_gain(1)) break
+    name <- factor_names(k)[[k]]
+    model$factors <- k
+    model$parameters[[name]] <- mean(
+      found$loading$mean^2 + found$loading$variance
     )
+    loading <- lapply(found$loading, `[`, cells$person)
+    factor <- lapply(found$factor, `[`, cells$stimulus)
+    model$sites$products[[name]] <- product_sites(
+      study, without_cell(loading, factor, left),
+      without_cell(factor, loading, left)
+    )
+    left$value <- left$value - loading$mean * factor$mean
   }
-)
-
-factor_names <- function(k) {
-  sprintf("shared_taste:%d", seq_len(k))
+  model
 }
 
-#' What each cell says of its shared taste, all the other terms being allowed
-#' for
-#'
-#' @param posterior List from `mixed_objective()`.
-#' @inheritParams with_terms
-#' @return List over cells: `person` and `stimulus`; a `value` with some
-#'   `precision`; the `stretch` of the stimulus's effect; what that effect is
-#'   `guessed` to add, from the others' ratings, with the `doubt` about it that
-#'   `precision` includes; and, once the model has the term, matrices of the
-#'   person's `loading` on each factor, and its mean `square`, from their other
-#'   cells. Also the stimuli's `effect` and its `prior` variance.
-#' @noRd
-leftover_taste <- function(study, model, posterior) {
-  working <- model$working$shared_taste
-  cells <- study$trials$cells
-  node <- posterior$of("cell")
-  score <- node$residual / node$prior_variance
-  precision <- pmax(
-    (1 - node$residual_variance / node$prior_variance) / node$prior_variance,
-    1e-8
+# One side of a product for each cell, less what that cell says of it.
+without_cell <- function(own, other, left) {
+  precision <- 1 / own$variance
+  rest <- pmax(
+    precision - left$precision * (other$mean^2 + other$variance), precision / 10
   )
-  left <- list(
-    person = cells$person, stimulus = cells$stimulus, value = score / precision,
-    precision = precision, n_people = study$n_people,
-    n_stimuli = study$n_stimuli,
-    effect = posterior$of("stimulus")$mean,
-    prior = model$parameters[["stimulus"]],
-    stretch = model$working$scale$stretch[cells$person] %||% 1
+  list(
+    mean = (own$mean * precision - left$precision * left$value * other$mean) /
+      rest,
+    variance = 1 / rest
   )
-  left$doubt <- 0
-  for (round in 1:3) {
-    own <- left$stretch^2 / pmax(1 / precision - left$doubt, 0.1 / precision)
-    others <- group_sums(own, left$stimulus, left$n_stimuli)[left$stimulus] -
-      own
-    left$doubt <- left$stretch^2 / (1 / left$prior + others)
-  }
-  left$guessed <- left$stretch * left$effect[left$stimulus] - left$doubt * score
-  if (is.null(working)) {
-    return(left)
-  }
-  own <- lapply(factor_names(ncol(working$others)), posterior$of)
-  by_cell <- function(field) {
-    do.call(cbind, lapply(own, `[[`, field))[cells$person, , drop = FALSE]
-  }
-  left$loading <- by_cell("mean") - by_cell("variance") * working$others * score
-  left$square <- left$loading^2 + by_cell("variance")
-  left$value <- left$value + rowSums(left$loading * working$others)
-  explained <- working$doubt + rowSums(by_cell("variance") * working$others^2)
-  left$precision <- 1 / pmax(1 / precision - explained, 0.2 / precision)
-  left
 }
 
 #' What shared taste adds to each stimulus for the average rater of its group

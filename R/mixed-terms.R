@@ -1,25 +1,33 @@
 # A term of the mixed model is a list of some of these functions:
 #
 # * `lacks(study)`: `NULL`, or what the study would need for it, in words.
+# * `parameters(study)`: its `parameters()`, named "term" or "term:more".
+# * `nodes(study)`: a named list of `node_set()`s.
+# * `df(study)`: how many parameters it has that are not among those.
 # * `enough(df)`: the fall in deviance that keeps it, if not `clear_gain()`.
-# * `start(study, model)`: the model with its parameters and working values.
-# * `nodes(study, model)`: a named list of `node_set()`s for the design.
-# * `refresh(study, model, posterior)`: for a term that is not linear, which the
-#   design holds at some working values. See `settle()`.
-# * `df(study)`: how many parameters it has beside the model's `parameters`.
+#
+# What is not normal or not linear in a term is a site of src/mixed/site.h.
 mixed_terms <- function() {
   list(
-    mean = mean_term, level = level_term, stimulus = stimulus_term,
-    drift = drift_term, runs = runs_term, first_trial = first_trial_term,
-    scale = scale_term, noise = noise_term, shared_taste = shared_taste_term,
-    centred = centred_term, conditions = conditions_term
+    mean = mean_term, scale = scale_term, level = level_term,
+    stimulus = stimulus_term, drift = drift_term, runs = runs_term,
+    first_trial = first_trial_term, noise = noise_term, spread = spread_term,
+    shared_taste = shared_taste_term, conditions = conditions_term
   )
 }
 
 # The terms that the evidence for carry-over always allows for, and all those
 # that `allow_for` can name.
-guard_terms <- c("drift", "runs", "first_trial", "scale", "noise")
+guard_terms <- c("drift", "runs", "first_trial", "scale", "noise", "spread")
 optional_terms <- c(guard_terms, "shared_taste")
+
+# Differences between raters weigh the ratings: by how quiet each person is, and
+# by how people's views of the stimuli covary. That can shrink an effect of
+# conditions or even reverse it, so an experiment does not usually have them.
+usual_terms <- function(study) {
+  raters <- c("scale", "noise", "shared_taste")
+  setdiff(optional_terms, if (!is.null(study$slopes)) raters)
+}
 
 #' Those of some terms that a study can have
 #' @param terms Character vector.
@@ -33,90 +41,52 @@ unmet_needs <- function(terms, study) {
   unlist(lapply(mixed_terms()[terms], function(term) term$lacks(study)))
 }
 
-#' The model with no lags and no optional term
-#'
-#' @inheritParams possible_terms
-#' @return List: the names of its `terms`; `h`; `restricted`, which is `TRUE`
-#'   for REML; the named `parameters`, in standardised units; by term, the
-#'   `working` values; and `n_moderators`, the columns of `carryover`.
-#' @noRd
-plain_model <- function(study) {
-  free <- setdiff(c("stimulus", "taste", "level", "error"), study$held)
-  model <- list(
-    terms = c("mean", intersect(c("level", "stimulus"), free)), h = 0L,
-    restricted = FALSE, parameters = unlist(study$start[free]),
-    working = list(),
-    n_moderators = length(study$trials$codings$carryover$spread)
+plain_terms <- function(study) {
+  c(
+    "mean", setdiff(c("level", "stimulus"), study$held),
+    if (!is.null(study$slopes)) "conditions"
   )
-  if (!is.null(study$trials$codings$conditions)) {
-    model$terms <- c(model$terms, "conditions")
-    model <- conditions_term$start(study, model)
+}
+
+# A term is clearly there if it lowers the deviance by more than chance would
+# once in a hundred studies.
+clear_gain <- function(df) {
+  stats::qchisq(0.99, df)
+}
+
+# The variance of one of the study's own parts, from its rough start.
+part_variance <- function(study, name, start = study$start[[name]]) {
+  variances(name, start, 0.02 * study$start$error)
+}
+
+mean_term <- list(df = function(study) 1L, nodes = function(study) {
+  list(
+    mean = fixed_nodes(
+      1, value = study$pool$mean %||% NA, baseline = list(link(1))
+    )
+  )
+})
+
+level_term <- list(
+  parameters = function(study) part_variance(study, "level"),
+  nodes = function(study) {
+    list(level = person_nodes(study, "level",
+      links = list(scale = link(seq_len(study$n_people), 1, "scale:level")),
+      baseline = list(link(study$trials$person))
+    ))
   }
-  model
-}
+)
 
-#' A model with just these optional terms. Those it had keep their values.
-#' @param model List from `plain_model()`.
-#' @inheritParams possible_terms
-#' @noRd
-with_terms <- function(model, study, terms) {
-  dropped <- setdiff(optional_terms, terms)
-  model$terms <- setdiff(model$terms, dropped)
-  model$working[dropped] <- NULL
-  model$parameters <- model$parameters[
-    !parameter_term(names(model$parameters)) %in% dropped
-  ]
-  for (term in setdiff(terms, model$terms)) {
-    model$terms <- c(model$terms, term)
-    model <- mixed_terms()[[term]]$start(study, model)
+stimulus_term <- list(
+  parameters = function(study) part_variance(study, "stimulus"),
+  nodes = function(study) {
+    known <- study$pool$effect
+    list(stimulus = stimulus_nodes(study, "stimulus",
+      value = known %||% NA, base = if (is.null(known)) 0 else Inf,
+      cell = list(link(study$trials$cells$stimulus))
+    ))
   }
-  model
-}
-
-# A term's parameters are named after it: "drift", or "drift:trials".
-parameter_term <- function(names) {
-  sub(":.*", "", names)
-}
-
-#' A model with `h` lags. Those it had keep their weights.
-#' @param h Integer.
-#' @inheritParams with_terms
-#' @noRd
-with_lags <- function(model, h) {
-  others <- model$parameters[
-    !names(model$parameters) %in% lag_parameters(model)
-  ]
-  model$h <- h
-  names <- lag_parameters(model)
-  weights <- pick(model$parameters, match(names, names(model$parameters)), 0)
-  model$parameters <- c(others, rlang::set_names(weights, names))
-  model
-}
-
-lag_parameters <- function(model) {
-  c(weight_names(model$h), moderator_names(model$n_moderators * (model$h > 0)))
-}
-
-mean_term <- list(df = function(study) 1L, nodes = function(study, model) {
-  list(mean = node_set(1,
-    base = Inf, tier = 1, value = study$pool$mean %||% NA,
-    baseline = link(1)
-  ))
-})
-
-level_term <- list(nodes = function(study, model) {
-  list(level = person_nodes(study, "level",
-    baseline = link(study$trials$person)
-  ))
-})
-
-stimulus_term <- list(nodes = function(study, model) {
-  cells <- study$trials$cells
-  stretch <- model$working$scale$stretch[cells$person] %||% 1
-  list(stimulus = node_set(study$n_stimuli, "stimulus",
-    value = study$pool$effect %||% NA, cell = link(cells$stimulus, stretch)
-  ))
-})
+)
 
 # Faster change than this is what lags are for.
 fastest_drift <- 10
@@ -124,32 +94,41 @@ fastest_drift <- 10
 # The average of drift over a series is hard to tell from the person's level. If
 # it may be slower than half the series, it tends to take the level's place.
 slowest_drift <- function(study) {
-  study$slowest_drift %||%
-    max(study$n_trials / 2, 1.2 * fastest_drift)
+  max(study$n_trials / 2, 1.2 * fastest_drift)
 }
 
-# A stationary first-order process, whose correlation falls by a factor of e in
-# "drift:trials". `core_parameters()` derives its step and its carry.
+# The correlation of neighbours, where it falls by a factor of e in `trials`.
+drift_carry <- function(trials) {
+  exp(-1 / trials)
+}
+
+# A stationary first-order process.
 drift_term <- list(
-  # Drift that is left out passes for carry-over, so AIC is bar enough.
-  enough = function(df) 2 * df,
+  # Drift that is left out passes for carry-over, so AIC is bar enough. A
+  # variance cannot go below zero, which halves what it gains by luck.
+  enough = function(df) df,
   lacks = function(study) {
     needs_an_order(study) %||%
       if (max(study$n_rated) < fastest_drift) "ten trials from a participant"
   },
-  start = function(study, model) {
-    model$parameters[c("drift", "drift:trials")] <- c(
-      0.1 * study$start$error, sqrt(fastest_drift * slowest_drift(study))
+  parameters = function(study) {
+    ends <- c(fastest_drift, slowest_drift(study))
+    join_parameters(
+      part_variance(study, "drift", 0.05 * study$start$error),
+      parameters("drift:carry", drift_carry(sqrt(prod(ends))),
+        drift_carry(ends[[1]]), drift_carry(ends[[2]]),
+        sign = -1L, offset = 1
+      )
     )
-    model
   },
-  nodes = function(study, model) {
+  nodes = function(study) {
     person <- study$trials$person
     first <- differs(person)
     trial <- seq_along(person)
     before <- replace(trial - 1L, first, NA)
-    list(drift = node_set(length(person), c("drift:step", "drift")[first + 1],
-      owner = person, baseline = link(trial),
+    list(drift = node_set(length(person), "drift",
+      owner = person, baseline = list(link(trial)),
+      carry = c("drift:carry", NA)[first + 1],
       links = list(drift = link(before, parameter = "drift:carry"))
     ))
   }
@@ -157,19 +136,16 @@ drift_term <- list(
 
 runs_term <- list(
   lacks = function(study) {
-    if (!anyDuplicated(sittings(study$trials)$person)) {
-      "a `run` column, and a participant with two runs"
-    }
+    if (max(study$n_runs) < 2) "a `run` column, and a participant with two runs"
   },
-  start = function(study, model) {
-    model$parameters[["runs"]] <- 0.1 * study$start$error
-    model
+  parameters = function(study) {
+    part_variance(study, "runs", 0.1 * study$start$error)
   },
-  nodes = function(study, model) {
+  nodes = function(study) {
     runs <- sittings(study$trials)
     if (!has_chained_runs(study)) {
       return(list(runs = node_set(length(runs$person), "runs",
-        owner = runs$person, tier = 1, baseline = link(runs$index)
+        owner = runs$person, place = "person", baseline = list(link(runs$index))
       )))
     }
     by_run <- order(runs$index)
@@ -177,7 +153,7 @@ runs_term <- list(
     first <- !duplicated(runs$index)
     list(runs = node_set(length(first), c(NA, "runs")[first + 1],
       base = probe_variance * !first, owner = study$trials$person,
-      baseline = link(seq_along(first)),
+      baseline = list(link(seq_along(first))),
       links = list(runs = link(replace(before, first, NA)))
     ))
   }
@@ -189,43 +165,108 @@ has_chained_runs <- function(study) {
   max(study$n_runs) > 16
 }
 
-# Each sitting's posterior mean offset.
-run_offsets <- function(posterior, study) {
-  offset <- posterior$of("runs")$mean
-  if (has_chained_runs(study)) {
-    offset[!duplicated(sittings(study$trials)$index)]
-  } else {
-    offset
-  }
-}
-
-#' Number each participant's each run
-#' @param trials List from `new_trials()`.
-#' @return List: each trial's `index`, and each sitting's `person` and `run`.
-#' @noRd
-sittings <- function(trials) {
-  index <- pair_ids(trials$person, trials$run)
-  first <- !duplicated(index)
-  list(index = index, person = trials$person[first], run = trials$run[first])
-}
-
 # The first rating of a run often stands apart, as the first of a series of
 # painful stimuli does. No lag reaches it, so without this fixed effect the lags
 # would mimic the step by moving all the stimulus effects one way and the mean
-# the other.
+# the other. Where they still do, each trial that lacks some lags gets a shift.
+# Those have a wide prior, since a few runs could all be at one end there.
 first_trial_term <- list(
+  lacks = function(study) {
+    rating <- study$trials$rating
+    first <- study$trials$depth[!is.na(rating)] == 0
+    needs_an_order(study) %||% if (min(sum(first), sum(!first)) < 3) {
+      "three runs, over all participants"
+    } else if (is_separated(study$family, rating[!is.na(rating)], first)) {
+      "first ratings, and later ones, that are not all at one end of the scale"
+    }
+  },
+  nodes = function(study) {
+    known <- study$pool$first_trial
+    n <- if (is.null(known)) max(study$most_lags, 1) else length(known)
+    depths <- seq_len(n) - 1
+    list(first_trial = fixed_nodes(length(depths),
+      base = ifelse(depths == 0 | !is.null(known), Inf, 25),
+      value = known %||% NA,
+      baseline = list(link(match(study$trials$depth, depths)))
+    ))
+  }
+)
+
+# Each person stretches the stimulus effects by 1 plus a normal node. Their
+# level may go with it, or the stimulus effects would move to mimic that.
+scale_term <- list(
+  lacks = function(study) needs_a_group(study),
+  parameters = function(study) {
+    join_parameters(
+      # Beyond an SD of 1 the stretches no longer say which way is up.
+      replace(variances("scale", 0.05, 0.005), "upper", 1),
+      parameters(
+        c("scale:level", names(stimulus_columns(study$trials))), prior = 0.1
+      )
+    )
+  },
+  nodes = function(study) {
+    cells <- study$trials$cells
+    columns <- stimulus_columns(study$trials)
+    list(scale = person_nodes(study, "scale", cell = if (is.null(study$pool)) {
+      lapply(names(columns), function(x) link(cells$person, columns[[x]], x))
+    } else {
+      list(link(cells$person, study$pool$effect[cells$stimulus]))
+    }))
+  }
+)
+
+# A factor on the variances of each person's taste and error.
+noise_term <- list(
   df = function(study) 1L,
   lacks = function(study) {
-    first <- study$trials$depth[!is.na(study$rating)] == 0
-    needs_an_order(study) %||%
-      if (min(sum(first), sum(!first)) < 3) "three runs, over all participants"
+    if (sum(study$n_rated > 0) < 2) "two participants"
+  }
+)
+
+# On a scale with ends, ratings that are only noisier lie nearer its middle. So
+# the log of the error variance may depend on the conditions.
+spread_term <- list(
+  # Spread that is left out passes for an effect, so AIC is bar enough.
+  enough = function(df) 2 * df,
+  lacks = function(study) {
+    if (is.null(study$slopes) || is_linear(study$family)) {
+      "`conditions`, and an ordinal or monotone `family`"
+    }
   },
-  start = function(study, model) model,
-  nodes = function(study, model) {
-    list(first_trial = node_set(1,
-      base = Inf, tier = 1, value = study$pool$first_trial %||% NA,
-      baseline = link(match(study$trials$depth, 0L))
-    ))
+  parameters = function(study) {
+    n <- ncol(study$trials$covariates$conditions)
+    parameters(sprintf("spread:%d", seq_len(n)), prior = 1)
+  }
+)
+
+# More factors than this did not predict held-out ratings any better.
+most_factors <- 4L
+
+factor_names <- function(k, part = "shared_taste") {
+  sprintf("%s:%d", part, seq_len(k))
+}
+
+# A few standard normal factors over stimuli, on which each person has loadings.
+# The factors are always loose: they would multiply the exact solver's cost.
+shared_taste_term <- list(
+  lacks = function(study) needs_a_group(study),
+  parameters = function(study) {
+    part_variance(study, factor_names(most_factors), 0.1 * study$start$error)
+  },
+  nodes = function(study) {
+    known <- study$pool$factors
+    names <- factor_names(ncol(known) %||% most_factors)
+    loadings <- lapply(seq_along(names), function(k) {
+      person_nodes(study, names[[k]], cell = if (!is.null(known)) {
+        list(link(study$trials$cells$person, known[, k]))
+      })
+    })
+    factors <- if (is.null(known)) {
+      one <- stimulus_nodes(study, NA, "root", base = 1)
+      rlang::rep_named(factor_names(most_factors, "factor"), list(one))
+    }
+    c(rlang::set_names(loadings, names), factors)
   }
 )
 

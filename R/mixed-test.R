@@ -1,46 +1,48 @@
+#' Fit the model that has no lags, and the usual guard terms, by REML
+#' @param plain The plain model.
+#' @inheritParams plain_model
+#' @noRd
+fit_guard <- function(plain, study) {
+  guard <- with_terms(
+    plain, intersect(usual_terms(study), intersect(guard_terms, study$terms))
+  )
+  guard[c("restricted", "testing")] <- TRUE
+  guard$moderators <- 0L
+  fit_surely(guard, study, rough_control, list(posterior = TRUE))
+}
+
 #' Test for carry-over
 #'
 #' A score test: it asks how steeply the likelihood of the model without lags
 #' rises as lags are added. Unlike a likelihood ratio, that cannot be inflated
-#' by overfitting a few ratings. The model is fitted by REML with all the guard
-#' terms, and what their parameters could explain of the score is taken out
-#' (Neyman, 1959), which keeps the test valid where a variance is at zero.
+#' by overfitting a few ratings. Each score is measured from its mean over
+#' shuffled orders (src/mixed/shuffled.h). What the other parameters could
+#' explain of it is taken out (Neyman, 1959), unless they are at a bound.
 #'
-#' @param study List from `mixed_study()`.
+#' @param guard The model from `fit_guard()`.
 #' @param h Integer vector: the candidates, ascending and above 0.
-#' @param control List from `mixed_control()`.
-#' @return List: the `evidence`, from `best_of_lags()`, and the `model` without
-#'   lags.
+#' @inheritParams plain_model
+#' @return As `best_of_lags()`, with all the `statistics`.
 #' @noRd
-test_carry_over <- function(study, h, control) {
-  # Levels are of no interest here, so drift may be as slow as a random walk.
-  study$slowest_drift <- 2 * slowest_drift(study)
-  study$testing <- TRUE
-  model <- plain_model(study)
-  model$n_moderators <- 0L
-  model$restricted <- TRUE
-  model <- with_terms(model, study, possible_terms(guard_terms, study))
-  model <- step_ahead(
-    settle(model, study, rough_control(control, study)), study
+test_carry_over <- function(guard, study, h) {
+  at <- evaluate_model(
+    with_lags(guard, max(h)), study, information = TRUE, test = TRUE
   )
-
-  lagged <- with_lags(model, max(h))
-  design <- mixed_design(lagged, study)
-  at <- mixed_objective(design, lagged$parameters, TRUE, TRUE)
-  if (!is.finite(at$deviance)) abort_numerical(study$call)
-  whole <- expected_information(design, lagged$parameters, TRUE, at$information)
-  others <- names(model$parameters)
+  whole <- expected_information(at, study, test = TRUE)
   weights <- weight_names(max(h))
-  explained <- invert_information(whole[others, others]) %*%
+  others <- setdiff(at$free[is_inside(at, study)], weights)
+  explained <- invert_information(whole[others, others, drop = FALSE]) %*%
     whole[others, weights, drop = FALSE]
-  scores <- (at$by_owner[, others] %*% explained - at$by_owner[, weights]) / 2
-  information <- whole[weights, weights] - whole[weights, others] %*% explained
+  scores <- (at$by_owner[, others, drop = FALSE] %*% explained -
+    at$by_owner[, weights]) / 2
+  information <- whole[weights, weights] -
+    whole[weights, others, drop = FALSE] %*% explained
 
   statistics <- vapply(h, function(lags) {
     tested <- weight_names(lags)
     score_statistic(scores[, tested], information[tested, tested], study)
   }, double(1))
-  list(evidence = best_of_lags(h, statistics), model = model)
+  c(best_of_lags(h, statistics), list(statistics = statistics))
 }
 
 # Between few people the spread of the scores is mostly luck, so the model's own
@@ -112,59 +114,4 @@ spread_over_people <- function(scores, size, n_means = 1) {
   centred <- (scores - outer(share, colSums(scores))) /
     sqrt((1 - share)^n_means)
   list(covariance = crossprod(centred), df = max(1 / sum(share^2) - n_means, 1))
-}
-
-#' The best of several numbers of lags, against none
-#'
-#' The best is the one whose statistic exceeds twice its degrees of freedom by
-#' most, as in AIC. It is the largest of several, so a chi-squared p value would
-#' be too small. This one is the chance, with no effect, that any candidate
-#' gains as much. With one candidate the two are the same.
-#'
-#' @param h Integer vector, ascending and above 0.
-#' @param statistics Double vector: a chi-squared on 2h df for each.
-#' @return List: `h`, `statistic`, `df`, `p.value`, the `gain`, and the number
-#'   of `candidates`.
-#' @noRd
-best_of_lags <- function(h, statistics) {
-  gain <- statistics - 4 * h
-  best <- which.max(gain)
-  list(
-    h = h[[best]], statistic = statistics[[best]], df = 2L * h[[best]],
-    p.value = crossing_chance(h, gain[[best]] + 4 * h), gain = gain[[best]],
-    candidates = length(h)
-  )
-}
-
-#' The same by likelihood ratios, which take the model to be right
-#' @param grid Tibble of `h` and `logLik`, ascending from `h = 0`.
-#' @return As `best_of_lags()`; `NULL` if there is only `h = 0`.
-#' @noRd
-likelihood_ratio_test <- function(grid) {
-  if (nrow(grid) > 1) {
-    best_of_lags(grid$h[-1], pmax(2 * (grid$logLik[-1] - grid$logLik[[1]]), 0))
-  }
-}
-
-#' The chance that some statistic exceeds its bound, with no effect
-#'
-#' Each lag adds an independent chi-squared with 2 degrees of freedom, so the
-#' statistic at h lags is the time of arrival number h in a Poisson process of
-#' rate one half. It exceeds a bound if fewer than h have arrived by then.
-#'
-#' @param h Integer vector, ascending.
-#' @param bounds Double vector, ascending.
-#' @noRd
-crossing_chance <- function(h, bounds) {
-  counts <- seq_len(max(h)) - 1
-  uncrossed <- as.double(counts == 0)
-  waits <- diff(c(0, pmax(bounds, 0)))
-  chance <- 0
-  for (i in seq_along(h)) {
-    arrivals <- stats::dpois(outer(counts, counts, "-"), waits[[i]] / 2)
-    uncrossed <- drop(matrix(arrivals, length(counts)) %*% uncrossed)
-    chance <- chance + sum(uncrossed[counts < h[[i]]])
-    uncrossed[counts < h[[i]]] <- 0
-  }
-  min(chance, 1)
 }

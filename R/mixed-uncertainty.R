@@ -1,83 +1,133 @@
+# The sets of nodes whose standard errors a fit reports.
+reported_sets <- function(model) {
+  c(
+    "mean", intersect(c("conditions", "scale"), model$terms), "own_level",
+    "norm", "impression"
+  )
+}
+
+# In a study with this many ratings, the doubt about the parameters adds too
+# little to be worth the loose solver's time.
+many_ratings <- 10000
+
+#' Evaluate a fitted model with its questions
+#'
+#' The fixed effects are integrated out, since the doubt about the mean belongs
+#' in every standard error.
+#'
+#' @inheritParams mixed_object
+#' @noRd
+ask_model <- function(model, study, inference) {
+  model$terms <- c(model$terms, "asked")
+  model$restricted <- TRUE
+  if (!inference) {
+    return(evaluate_model(model, study, posterior = TRUE))
+  }
+  nodes <- lapply(
+    reported_sets(model), nodes_of, network = network_of(model, study)
+  )
+  large <- sum(study$n_rated) > many_ratings
+  evaluate_model(model, study,
+    posterior = TRUE, information = TRUE, nodes = unlist(nodes) - 1L,
+    changes = "conditions" %in% model$terms, slopes = !(model$loose && large),
+    draws = model$loose * if (large) 16 else 64
+  )
+}
+
 #' The doubt about a model's weights and fixed effects, and the sums it reports
 #'
 #' A sum's variance is its posterior variance at the estimates plus, by the
 #' delta method, the doubt about those estimates.
 #'
-#' @param design List from `mixed_design()`, with `mixed_questions()`.
-#' @param at List from `mixed_objective()`: that design's, by REML.
+#' @param at List from `ask_model()`.
 #' @inheritParams mixed_object
-#' @return List: the `variances` of the sums and of each `scale`; `weights`,
-#'   from `weight_uncertainty()`; and `fixed`, from `fixed_uncertainty()`.
+#' @return List: the `se` of each of `reported_sets()`; and with `inference`,
+#'   `weights`, from `weight_uncertainty()`, and `fixed`, from
+#'   `fixed_uncertainty()`.
 #' @noRd
-mixed_uncertainty <- function(model, study, design, at) {
-  doubt <- parameter_covariance(model, study, design)
-  sums <- read_sums(at)
-  steps <- doubt_steps(doubt$covariance, model, study)
-  # How all of these change along each step.
-  slopes <- lapply(seq_len(nrow(steps)), function(row) {
-    step <- steps[row, ]
-    # No variance may be stepped below zero.
-    room <- abs(model$parameters / step)[is_variance(names(step))]
-    size <- min(if (study$loose) 0.3 else 1e-4, room / 2)
-    there <- mixed_objective(design, model$parameters + size * c(step), TRUE)
-    slope <- function(to, from) (to - from) / size
-    list(
-      sums = Map(function(to, from) {
-        slope(to$mean, from$mean)
-      }, read_sums(there), sums),
-      fixed = Map(slope, there$fixed(), at$fixed()),
-      gradient = slope(there$gradient, at$gradient)
-    )
+mixed_uncertainty <- function(model, study, at, inference) {
+  sets <- rlang::set_names(reported_sets(model))
+  variances <- lapply(sets, function(name) {
+    pmax(posterior_of(at, study, name, "variance"), 0)
   })
-
-  if ("scale" %in% model$terms) {
-    design <- mixed_design(
-      free_stretches(model, study, at), study, mixed_questions(study)
-    )
-    at <- mixed_objective(design, model$parameters, restricted = TRUE)
+  if (!inference) {
+    return(list(se = lapply(variances, sqrt)))
   }
+  doubt <- parameter_covariance(at, study)
+  found <- at$uncertainty
+  set <- rep(unname(sets), lengths(variances))
+  slopes <- matrix(found$slopes %||% 0, length(set), length(at$free))
+  slopes <- slopes[, at$free %in% colnames(doubt$covariance), drop = FALSE]
   # With the optional terms there are many variances to estimate, and the
   # posterior variance falls short by that much again (Prasad and Rao, 1990).
   times <- if (any(optional_terms %in% model$terms)) 2 else 1
-  missed <- at$missed()
-  variances <- Map(function(sum, name) {
-    Reduce(function(variance, slope) {
-      variance + times * slope$sums[[name]]^2
-    }, slopes, sum$variance + (missed[[name]] %||% 0))
-  }, read_sums(at), names(sums))
-  list(
-    variances = variances,
-    scale = at$of("scale")$variance + (missed$scale %||% 0),
-    weights = weight_uncertainty(doubt, model, study),
-    fixed = fixed_uncertainty(
-      at$fixed()$covariance + sum(missed$intercept), slopes, steps, model
-    )
+  # A stretch is relative to the stimulus variance, whatever that is.
+  delta <- rowSums((slopes %*% doubt$covariance) * slopes)
+  added <- (set != "scale") * times * delta + (found$missed %||% 0)
+  fixed <- fixed_uncertainty(
+    at, study, doubt, slopes[set %in% c("mean", "conditions"), , drop = FALSE]
   )
+  list(
+    se = lapply(
+      sets, function(name) sqrt(variances[[name]] + added[set == name])
+    ),
+    weights = weight_uncertainty(doubt, model, study),
+    fixed = unstretched(fixed, model, study)
+  )
+}
+
+#' Keep stretches from making the fixed effects seem better known
+#'
+#' How people stretch the stimuli seems to tell a stimulus's own effect from the
+#' mean, or from its condition's. That rests on the regressions on the stretch,
+#' whose doubt the information misses. So those effects count as no better known
+#' than without scale.
+#'
+#' @param fixed List from `fixed_uncertainty()`.
+#' @inheritParams mixed_object
+#' @noRd
+unstretched <- function(fixed, model, study) {
+  if (!"scale" %in% model$terms) {
+    return(fixed)
+  }
+  variances <- diag(fixed$covariance)
+  if ("conditions" %in% model$terms) {
+    model <- without_term(model, "scale")
+    at <- ask_model(model, study, TRUE)
+    fixed <- mixed_uncertainty(model, study, at, TRUE)$fixed
+  } else {
+    counts <- c(sum(study$analysed), sum(study$n_rated > 0))
+    variances <- sum(
+      model_variances(model, study)[c("stimulus", "level")] / counts
+    )
+  }
+  fixed$covariance <- widen(fixed$covariance, variances)
+  fixed
 }
 
 #' The covariance of a model's parameters
 #' @inheritParams mixed_uncertainty
-#' @return List: the `covariance` of those that are free, and each owner's
-#'   `influence` on them.
+#' @return List: the `covariance` of those that are not at a bound, and each
+#'   owner's `influence` on them.
 #' @noRd
-parameter_covariance <- function(model, study, design) {
-  parameters <- model$parameters
-  at <- mixed_objective(design, parameters, model$restricted, TRUE)
-  if (!is.finite(at$deviance)) abort_numerical(study$call)
-  information <- expected_information(
-    design, parameters, model$restricted, at$information
-  )
-  space <- search_space(names(parameters), study)
-  x <- space$to(parameters)
-  free <- rlang::set_names(x > space$lower & x < space$upper, names(parameters))
+parameter_covariance <- function(at, study) {
+  information <- if (at$h == 0) {
+    at$information
+  } else {
+    expected_information(without_term(at, "asked"), study)
+  }
+  names <- at$free
+  free <- is_inside(at, study)
   # A variance at zero counts as known, unless drift may have taken its place.
   drifts <- isTRUE(unname(free["drift"]))
-  free[names(free) == "drift:trials"] <- drifts
-  free[names(free) == "level" & drifts] <- TRUE
+  free[names == "drift:carry"] <- drifts
+  free[names == "level" & drifts] <- TRUE
   # The data can say next to nothing of drift's time scale, or of a regression
   # on a slope that hardly varies. Their likely sizes still do.
-  prior <- (names(free) == "drift:trials") / parameters^2
-  prior[!is_variance(names(free))] <- 0.1
+  prior <- ifelse(
+    names == "drift:carry", 1 / (1 - at$parameters[names])^2,
+    0.1 * grepl("_lag|:with:", names)
+  )
   covariance <- invert_information(
     (information + diag(prior, length(prior)))[free, free, drop = FALSE]
   )
@@ -87,61 +137,68 @@ parameter_covariance <- function(model, study, design) {
   )
 }
 
-#' Independent changes of the parameters that add up to their doubt
-#'
-#' Each costs an evaluation. In a large study the weights add very little doubt,
-#' so three mixtures of their steps stand for all of them. If it also needs the
-#' loose solver, no parameter adds enough to be worth a step.
-#'
-#' @param covariance Matrix from `parameter_covariance()`.
-#' @inheritParams mixed_object
-#' @return Matrix with a row for each step, and a column for each parameter.
-#' @noRd
-doubt_steps <- function(covariance, model, study) {
-  names <- names(model$parameters)
-  steps <- matrix(
-    0, nrow(covariance), length(names), dimnames = list(NULL, names)
-  )
-  if (nrow(steps) == 0 || study$loose && is_large(study)) {
-    return(steps[0, , drop = FALSE])
-  }
-  steps[, colnames(covariance)] <- chol(covariance)
-  weights <- colnames(covariance) %in% lag_parameters(model)
-  if (!is_large(study) || sum(weights) <= 4) {
-    return(steps)
-  }
-  signs <- with_own_seed(1L, sample(c(-1, 1), 3 * sum(weights), TRUE))
-  rbind(steps[!weights, ], matrix(signs, 3) %*% steps[weights, ] / sqrt(3))
-}
-
 #' What tests of the fixed effects need
 #'
-#' @param covariance Matrix: theirs, at the estimates of the other parameters.
-#' @param slopes List over `steps`, from `mixed_uncertainty()`.
-#' @param steps Matrix from `doubt_steps()`.
-#' @inheritParams mixed_object
-#' @return List: their `covariance`, and its `wobbles`: how much it changes
-#'   along each of some independent steps of one standard error in the
-#'   parameters.
+#' @param doubt List from `parameter_covariance()`.
+#' @param slopes Matrix: the derivatives of the intercept and the effects by the
+#'   parameters in that.
+#' @inheritParams mixed_uncertainty
+#' @return List: their `covariance`; its `wobbles`, which are how much it
+#'   changes along each of some independent steps of one standard error in the
+#'   parameters; and any covariance `with_spread`'s parameters after them.
 #' @noRd
-fixed_uncertainty <- function(covariance, slopes, steps, model) {
-  if (!"conditions" %in% model$terms || length(slopes) == 0) {
+fixed_uncertainty <- function(at, study, doubt, slopes) {
+  n <- sqrt(length(at$uncertainty$covariance))
+  own <- setdiff(seq_len(n), 1 + seq_len(n_opening(at)))
+  covariance <- matrix(at$uncertainty$covariance, n)[own, own, drop = FALSE]
+  names <- colnames(doubt$covariance)
+  if (!"conditions" %in% at$terms || length(names) == 0) {
     return(list(covariance = covariance))
   }
-  gather <- function(pluck) do.call(rbind, lapply(slopes, pluck))
-  # Effects are free of context only as far as the weights are known.
-  if (model$h > 0 || any(optional_terms %in% model$terms)) {
-    covariance <- covariance + crossprod(gather(function(x) x$fixed$mean))
-  }
-  # The steps are one standard error by the expected information. Like lmerTest
-  # we go by the observed one, though never by less than a tenth of the other.
-  observed <- tcrossprod(gather(function(x) x$gradient), steps) / 2
-  parts <- eigen((observed + t(observed)) / 2, symmetric = TRUE)
-  wobbles <- crossprod(
-    parts$vectors, gather(function(x) c(x$fixed$covariance))
-  ) / sqrt(pmax(parts$values, 0.1))
+  plain <- at$h == 0 && !any(optional_terms %in% at$terms) &&
+    is_linear(study$family)
+  # Effects are known only as far as the weights, cuts and spreads are.
+  with_parameters <- slopes %*% doubt$covariance
+  if (!plain) covariance <- covariance + tcrossprod(with_parameters, slopes)
+  steps <- chol(doubt$covariance)
+  if (plain) steps <- observed_steps(at, study, steps)
+  changes <- matrix(at$uncertainty$changes, n * n)
+  changes <- changes[, at$free %in% names, drop = FALSE]
+  spread <- startsWith(names, "spread:")
   list(
     covariance = covariance,
-    wobbles = lapply(asplit(wobbles, 1), matrix, nrow(covariance))
+    wobbles = lapply(asplit(tcrossprod(steps, changes), 1), function(change) {
+      matrix(change, n)[own, own, drop = FALSE]
+    }),
+    with_spread = if (any(spread)) {
+      between <- with_parameters[, spread, drop = FALSE]
+      unname(rbind(
+        cbind(covariance, between),
+        cbind(t(between), doubt$covariance[spread, spread, drop = FALSE])
+      ))
+    }
   )
+}
+
+#' Steps of one standard error by the observed information
+#'
+#' lmerTest goes by that, so its model does here too, though never by less than
+#' a tenth of the expected information.
+#'
+#' @param steps Matrix, with a row for each step by the expected information.
+#' @inheritParams mixed_uncertainty
+#' @noRd
+observed_steps <- function(at, study, steps) {
+  names <- colnames(steps)
+  variance <- study$parameters$sign[match(names, study$parameters$name)] == 1
+  slopes <- apply(steps, 1, function(step) {
+    # No variance may be stepped below zero.
+    size <- min(1e-4, abs(at$parameters[names] / step)[variance] / 2)
+    model <- without_term(at, "asked")
+    model$parameters[names] <- model$parameters[names] + size * step
+    (evaluate_model(model, study)$gradient - at$gradient)[names] / size
+  })
+  observed <- steps %*% slopes / 2
+  parts <- eigen((observed + t(observed)) / 2, symmetric = TRUE)
+  crossprod(parts$vectors, steps) / sqrt(pmax(parts$values, 0.1))
 }

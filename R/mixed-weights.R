@@ -1,29 +1,28 @@
 #' The doubt about the weights, in the user's units
 #' @param doubt List from `parameter_covariance()`.
-#' @inheritParams mixed_object
+#' @inheritParams fit_model
 #' @return List of the `model`'s view and, for two or more, the `people`'s. Each
 #'   has a `covariance` and its `df`.
 #' @noRd
 weight_uncertainty <- function(doubt, model, study) {
-  weights <- lag_parameters(model)
+  weights <- match(lag_parameters(model), colnames(doubt$covariance))
   units <- c(rep(1, 2 * model$h), moderator_units(study$trials))
   view <- function(covariance, df) {
     covariance <- covariance / tcrossprod(units[seq_along(weights)])
     list(covariance = unname(covariance), df = max(df, 1))
   }
-  covariance <- doubt$covariance[weights, weights] +
-    sum(model$susceptibility$scale_variance) *
-      tcrossprod(model$parameters[weights])
+  covariance <- doubt$covariance[weights, weights, drop = FALSE] +
+    strength_doubt(model) * tcrossprod(model$parameters[lag_parameters(model)])
   # Those whose ratings vary more say more about the weights. Each column of
   # `carryover` may be a contrast between people.
-  trials <- study$trials
-  squares <- (trials$rating - trials$level[trials$person])^2
-  size <- group_sums(
-    replace(squares, is.na(squares), 0), trials$person, study$n_people
-  ) /
-    (model$working$noise$variance %||% 1)
+  rated <- !is.na(study$rating)
+  score <- rating_scores(study$family, study$rating[rated])
+  person <- study$trials$person[rated]
+  squares <- (score - group_means(score, person, study$n_people)[person])^2
+  size <- group_sums(squares, person, study$n_people) /
+    noise_variances(model, study)
   between <- spread_over_people(
-    doubt$influence[, weights, drop = FALSE], size, 1 + 2 * model$n_moderators
+    doubt$influence[, weights, drop = FALSE], size, 1 + 2 * model$moderators
   )
   c(
     list(model = view(
@@ -34,6 +33,20 @@ weight_uncertainty <- function(doubt, model, study) {
   )
 }
 
+noise_variances <- function(model, study) {
+  exp(pick(model$sites$noise, seq_len(study$n_people), 0))
+}
+
+# What people's spread in susceptibility adds to the variance of the weights'
+# common scale.
+strength_doubt <- function(model) {
+  if (!"susceptibility" %in% model$terms) {
+    return(0)
+  }
+  information <- model$strength$evidence
+  1 / sum(1 / (model$strength$prior + 1 / information)) - 1 / sum(information)
+}
+
 # With fewer degrees of freedom than this for each weight, the weights vary up
 # to 40% more than the information says.
 enough_df <- 20
@@ -41,18 +54,19 @@ enough_df <- 20
 #' Widen the weights' covariance to their spread over refits to simulated
 #' ratings
 #' @param covariance Matrix, from the information.
-#' @inheritParams mixed_object
+#' @inheritParams fit_model
 #' @noRd
 calibrate_weights <- function(covariance, model, study) {
   weights <- lag_parameters(model)
-  if (study$loose || error_df(study) >= enough_df * length(weights)) {
+  if (error_df(study) >= enough_df * length(weights)) {
     return(covariance)
   }
-  control <- mixed_control(0.05, 20)
-  design <- mixed_design(model, study)
-  misses <- for_drawn_ratings(design, model$parameters, 80, function(copy) {
-    maximise(model, study, control, copy)$parameters[weights] -
-      model$parameters[weights]
+  # Drawn ratings may lack a value, and so leave a cut nowhere to be.
+  free <- model$free[!startsWith(model$free, "cut:")]
+  model$terms <- setdiff(model$terms, "asked")
+  misses <- for_drawn_ratings(model, study, 80, function(copy) {
+    again <- fit_model(model, copy, mixed_control(0.05, 1, 0.5, 20), free)
+    again$parameters[weights] - model$parameters[weights]
   })
   widen(covariance, colMeans(do.call(rbind, misses)^2))
 }
@@ -79,40 +93,4 @@ coefficient_covariance <- function(fit, intercept) {
   people <- fit$weight_doubt$people$covariance %||% model
   covariance[-(1:2), -(1:2)] <- widen(model, diag(people))
   covariance
-}
-
-#' Intervals and p values for `coef()`
-#'
-#' A weight gets the wider of two t intervals: the model's, and the one with
-#' people as the units.
-#'
-#' @param fit An `i3_mixed`.
-#' @param level Number: the coverage.
-#' @return A tibble with a row for each coefficient.
-#' @noRd
-coefficient_table <- function(fit, level) {
-  coefficients <- c(fit$coefficients, fit$carryover)
-  estimate <- unname(coefficients)
-  se <- sqrt(unname(diag(fit$vcov)))
-  views <- lapply(fit$weight_doubt, function(view) {
-    own <- c(se[1:2], sqrt(unname(diag(view$covariance))))
-    df <- c(Inf, Inf, rep(view$df, length(se) - 2))
-    list(
-      margin = stats::qt((1 + level) / 2, df) * own,
-      p = 2 * stats::pt(-abs(estimate / own), df)
-    )
-  })
-  largest <- function(field) do.call(pmax, unname(lapply(views, `[[`, field)))
-  table <- tibble::tibble(
-    term = names(coefficients), estimate = estimate, std.error = se,
-    statistic = ifelse(se > 0, estimate / se, NA),
-    p.value = ifelse(se > 0, largest("p"), NA),
-    conf.low = estimate - largest("margin"),
-    conf.high = estimate + largest("margin")
-  )
-  if (is.null(fit$conditions)) {
-    return(table)
-  }
-  fixed <- fixed_table(fit, level)[names(table)]
-  vctrs::vec_rbind(fixed[1, ], table[-1, ], fixed[-1, ])
 }

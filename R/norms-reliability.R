@@ -131,6 +131,7 @@ chosen_settings.i3_fit <- function(fit) {
 chosen_settings.i3_mixed <- function(fit) {
   utils::modifyList(fit$settings, list(
     h = fit$h, susceptibility = "shared", anchor = fit$anchor,
+    family = fit$family$name,
     allow_for = if (length(fit$terms) > 0) fit$terms else "none"
   ))
 }
@@ -176,7 +177,7 @@ half_norms <- function(trials, class, settings) {
   half$norm <- half$baseline
   if (any(half$n > 1) && stats::sd(trials$rating, na.rm = TRUE) > 0) {
     fit <- new_ratings_fit(class, trials, settings, NULL, inference = FALSE)
-    half$norm <- estimate_norms(fit, half$average, half$n)$norm
+    half$norm <- estimate_norms(fit, half$average, half$n)$estimate
   }
   half
 }

@@ -4,10 +4,13 @@
 own_views <- function(fit) {
   cells <- fit$trials$cells
   stretch <- pick(fit$scale$estimate, cells$person, 1)
-  cells$baseline -
-    fit$level[cells$person] -
-    (fit[["conditions"]]$by_cell %||% 0) -
+  expected <- fit$level[cells$person] + (fit[["conditions"]]$by_cell %||% 0) +
     stretch * pick(fit$stimulus_effect, cells$stimulus, 0)
+  if (has_latent_scale(fit)) {
+    variance <- cell_variance(fit, cells$person)
+    expected <- expected_rating(fit$family, expected, variance)
+  }
+  cells$baseline - expected
 }
 
 #' Which stimuli split their raters into two camps? See `stimulus_norms()`.
@@ -36,26 +39,6 @@ is_split <- function(x, stimulus, n_stimuli) {
   parts <- pmin(below, above) >= pmax(2, n[stimulus] / 5) &
     between > 0.75 * squares[stimulus]
   wide & tabulate(stimulus[parts], n_stimuli) > 0
-}
-
-#' Number the groups of raters that no stimulus links
-#'
-#' @param person,stimulus Integer vectors: who rated what.
-#' @return Integer vector: each pair's group, from 1.
-#' @noRd
-linked_groups <- function(person, stimulus) {
-  stimulus <- max(person) + stimulus
-  leader <- seq_len(max(stimulus))
-  # Each pair's two leaders join under the lower, until they agree.
-  repeat {
-    high <- pmax(leader[person], leader[stimulus])
-    low <- pmin(leader[person], leader[stimulus])
-    apart <- high != low
-    if (!any(apart)) break
-    leader[high[apart]] <- low[apart]
-    while (any(leader[leader] != leader)) leader <- leader[leader]
-  }
-  match(low, unique(low))
 }
 
 disjoint_doubt <- function(trials) {

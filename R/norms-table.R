@@ -2,7 +2,10 @@
 #'
 #' For a fit from [i3_mixed()], a norm is the overall mean plus the stimulus's
 #' effect. That allows for who happened to rate the stimulus, and draws norms
-#' with few ratings toward the overall mean. For a fit from [i3_fit()], it is
+#' with few ratings toward the overall mean. On an ordinal or monotone scale it
+#' is the mean of the ratings that this leads one to expect of the participants,
+#' corrected by as much of the stimulus's mean residual as exceeds chance. For a
+#' fit from [i3_fit()], it is
 #' the mean of the participants' impressions, with a *t* interval over
 #' participants; a stimulus that one person rated has none.
 #'
@@ -26,6 +29,7 @@
 #'     vary more than those of the typical stimulus (p < .01), and more than
 #'     three quarters of that must lie between two camps, each of at least two
 #'     raters and a fifth of them. An even spread has just three quarters.
+#'   * `latent`, for a mixed fit: the norm on the latent scale.
 #'
 #'   `write_norms()` returns it invisibly.
 #' @seealso [reliability()], and `vignette("norming")`.
@@ -49,32 +53,19 @@ stimulus_norms <- function(fit, level = 0.95) {
       i = "{.fn impressions} gives each participant's own values."
     ))
   }
-  found <- estimate_norms(fit, means$average, n)
+  found <- estimate_norms(fit, means$average, n, level)
   cells <- fit$trials$cells
   rated <- cells$n > 0
   squares <- means$average((cells$baseline - means$baseline[cells$stimulus])^2)
   table <- tibble::tibble(
     stimulus = fit$trials$stimuli, n = n, baseline = means$baseline,
-    norm = found$norm, se = found$se,
-    !!!interval(found$norm, found$se, level, found$df),
+    norm = found$estimate, !!!found[c("se", "lower", "upper")],
     sd = ifelse(n > 1, sqrt(squares * n / pmax(n - 1, 1)), NA),
-    split = is_split(own_views(fit)[rated], cells$stimulus[rated], length(n))
+    split = is_split(own_views(fit)[rated], cells$stimulus[rated], length(n)),
+    latent = found$latent
   )[n > 0, ]
   notes <- doubt_messages(disjoint_doubt(fit$trials))
   if (is.null(notes)) table else new_result(table, "judgr_norms", unname(notes))
-}
-
-#' Each stimulus's number of raters `n`, and their mean `baseline`
-#' @param trials List from `new_trials()`.
-#' @return List of those and `average()`, which gives any value's mean over
-#'   them.
-#' @noRd
-stimulus_means <- function(trials) {
-  rated <- trials$cells$n > 0
-  stimulus <- trials$cells$stimulus[rated]
-  n <- tabulate(stimulus, length(trials$stimuli))
-  average <- function(x) group_means(x[rated], stimulus, length(n))
-  list(n = n, average = average, baseline = average(trials$cells$baseline))
 }
 
 #' @rdname stimulus_norms
@@ -110,24 +101,21 @@ write_norms <- function(fit, path, level = 0.95, digits = 4) {
 #' @param average Function from a value for each cell to each stimulus's mean.
 #' @param n Integer vector: each stimulus's number of raters.
 #' @inheritParams impressions
-#' @return List: each stimulus's `norm`, its `se`, and the `df` of that.
+#' @return List over stimuli, as `expected_interval()`.
 #' @noRd
-estimate_norms <- function(fit, average, n) {
+estimate_norms <- function(fit, average, n, level = 0.95) {
   UseMethod("estimate_norms")
 }
 
 #' @export
-estimate_norms.i3_fit <- function(fit, average, n) {
+estimate_norms.i3_fit <- function(fit, average, n, level = 0.95) {
   norm <- average(fit$impression)
   df <- ifelse(n > 1, n - 1, NA)
-  squares <- (fit$impression - norm[fit$trials$cells$stimulus])^2
-  list(norm = norm, se = sqrt(average(squares) / df), df = df)
+  se <- sqrt(average((fit$impression - norm[fit$trials$cells$stimulus])^2) / df)
+  c(list(estimate = norm, se = se), interval(norm, se, level, df))
 }
 
 #' @export
-estimate_norms.i3_mixed <- function(fit, average, n) {
-  list(
-    norm = fit$norm + mean(fit$offset),
-    se = fit$stimulus_se, df = Inf
-  )
+estimate_norms.i3_mixed <- function(fit, average, n, level = 0.95) {
+  expected_norms(fit, level)
 }

@@ -25,7 +25,10 @@ plot_effects <- function(fit) {
     ) +
     dimension_panels(effects) +
     ggplot2::labs(
-      x = "Effect on the rating", y = NULL, caption = "Bars are 95% intervals."
+      x = "Effect on the rating", y = NULL, caption = paste0(
+        "Bars are 95% intervals.",
+        if (any(glance(fit)$family != "gaussian")) " The model's are latent."
+      )
     )
 }
 

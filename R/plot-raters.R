@@ -26,7 +26,10 @@ plot_drift <- function(fit, participant, call = caller_env()) {
     person_panels() +
     ggplot2::scale_x_continuous(n.breaks = 4) +
     ggplot2::labs(
-      x = "Trial", y = "Rating less stimulus and carry-over",
+      x = "Trial", y = paste(
+        if (has_latent_scale(fit)) "Latent rating" else "Rating",
+        "less stimulus and carry-over"
+      ),
       caption = paste0(
         if (any(c("drift", "runs") %in% kept_terms(fit))) {
           "The line is the participant's baseline."
@@ -55,17 +58,16 @@ plot_scale_use <- function(fit, participant, call = caller_env()) {
     table$who <- in_order(table$who, shown)
     table
   }
-  centre <- mean(people$level)
+  curves <- rater_curves(fit, match(shown, people$who))
+  curves$who <- people$who[curves$person]
   ggplot2::ggplot(panels(values), ggplot2::aes(.data$norm, .data$baseline)) +
     ggplot2::geom_abline(
       colour = judgr_colours[["reference"]], linetype = "22"
     ) +
     ggplot2::geom_point(size = 0.5, shape = 16, alpha = 0.6) +
-    ggplot2::geom_abline(
-      ggplot2::aes(
-        slope = .data$scale, intercept = .data$level - .data$scale * centre
-      ),
-      data = panels(people), colour = judgr_colours[["main"]], linewidth = 0.7
+    ggplot2::geom_line(
+      ggplot2::aes(y = .data$rating),
+      data = panels(curves), colour = judgr_colours[["main"]], linewidth = 0.7
     ) +
     person_panels() +
     ggplot2::scale_x_continuous(n.breaks = 4) +

@@ -103,6 +103,12 @@ plot_errors <- function(fit, truth, rescale, call = caller_env()) {
 
 plot_residuals <- function(fit) {
   rows <- augment(fit)
+  quantile <- has_latent_scale(fit)
+  if (quantile) {
+    rows$.resid <- stats::residuals(fit, "quantile")
+    # Like the residuals, these do not use the rating itself.
+    rows$.fitted <- left_out_ratings(fit)
+  }
   rows <- rows[!is.na(rows$.resid), ]
   n <- nrow(rows)
   panels <- in_order(c("Fitted rating", "Normal quantile"))
@@ -136,7 +142,7 @@ plot_residuals <- function(fit) {
     ggplot2::geom_point(data = shape, colour = colour, size = 0.6) +
     ggplot2::facet_wrap("panel", scales = "free_x", strip.position = "bottom") +
     ggplot2::labs(
-      x = NULL, y = "Residual",
+      x = NULL, y = if (quantile) "Quantile residual" else "Residual",
       caption = "Bars span 95%. Normal residuals would follow the diagonal."
     )
 }

@@ -11,8 +11,12 @@
 #'   * `"sequence"`: one participant's ratings, trial by trial.
 #'   * `"errors"`: how far plain means and impressions lie from a known truth.
 #'   * `"residuals"`: their spread at each fitted value, and their distribution.
+#'     An ordinal or monotone fit shows its quantile residuals: see
+#'     [`residuals()`][predict.judgr_ratings].
 #'   * `"tuning"`: how each candidate setting scored.
 #'   * `"convergence"`: the objective at each iteration.
+#'   * `"family"`, for a mixed fit: the fitted scale, which turns a latent value
+#'     into a rating.
 #'   * `"drift"`, for a mixed fit: each participant's baseline over the trials.
 #'   * `"scale"`, for a mixed fit: each participant's use of the scale.
 #'   * `"raters"`, for a mixed fit: [raters()], with intervals.
@@ -36,9 +40,12 @@ autoplot.judgr_ratings <- function(object, type = NULL, participant = NULL,
   check_no_dots(...)
   type <- check_choice(type %||% default_ratings_plot(object), c(
     "weights", "impressions", "norms", "sequence", "errors", "tuning",
-    "convergence", "drift", "scale", "raters", "effects", "residuals"
+    "convergence", "drift", "scale", "raters", "effects", "residuals",
+    "family"
   ), "type")
-  if (type %in% c("drift", "scale", "raters")) check_fit(object, "i3_mixed")
+  if (type %in% c("drift", "scale", "raters", "family")) {
+    check_fit(object, "i3_mixed")
+  }
   unused <- c(
     participant = !is.null(participant) &&
       !type %in% c("sequence", "drift", "scale"),
@@ -64,6 +71,7 @@ autoplot.judgr_ratings <- function(object, type = NULL, participant = NULL,
     scale = plot_scale_use(object, participant),
     raters = plot_raters(object),
     effects = plot_effects(object),
+    family = plot_family(object),
     residuals = plot_residuals(object),
     convergence = plot_convergence(object)
   ) + theme_judgr()
@@ -138,15 +146,22 @@ plot_tuning <- function(fit, call) {
 #' @export
 plot_tuning.i3_mixed <- function(fit, call) {
   grid <- tidy_tuning(fit, call)
-  grid$gain <- grid$AIC[[1]] - grid$AIC
+  fitted <- !is.na(grid$logLik)
+  grid$gain <- 2 * (ifelse(fitted, grid$logLik, grid$forecast) - grid$df)
+  grid <- grid[!is.na(grid$gain), ]
+  grid$gain <- grid$gain - grid$gain[[1]]
   ggplot2::ggplot(grid, ggplot2::aes(.data$h, .data$gain)) +
     reference_line() +
     line_and_points(nrow(grid)) +
     mark_chosen(grid) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     ggplot2::labs(
-      x = "Trials of history (h)", y = "Gain in AIC over no history",
-      caption = "The square marks the choice."
+      x = "Trials of history (h)",
+      y = paste0("Gain in AIC", if (grid$h[[1]] == 0) " over no history"),
+      caption = paste0(
+        "The square marks the choice.",
+        if (anyNA(grid$logLik)) " The others are forecasts."
+      )
     )
 }
 

@@ -34,8 +34,8 @@ decontaminate <- function(fit, newdata, rescale = NULL, level = 0.95) {
   unrated <- doubt_messages(unrated_doubt(trials))
   if (!is.null(unrated)) inform_judgr("unrated", "{unrated}")
 
-  scored <- score_new_people(fit, trials, call)
-  tabulate_impressions(trials, scored$impression, scored$se, rescale, level)
+  scored <- score_new_people(fit, trials, check_level(level), call)
+  tabulate_impressions(trials, scored, rescale)
 }
 
 warn_other_scale <- function(new, pool) {
@@ -54,19 +54,14 @@ warn_other_scale <- function(new, pool) {
 #' @param fit A fit from `new_ratings_fit()`.
 #' @param trials List from `new_trials()`: the new participants'.
 #' @param call Environment of the function that the user called.
-#' @return List: the `impression` of each cell, and any `se`.
+#' @inherit cell_impressions params return
 #' @noRd
-score_new_people <- function(fit, trials, call) {
+score_new_people <- function(fit, trials, level, call) {
   UseMethod("score_new_people")
 }
 
 #' @export
-score_new_people.i3_mixed <- function(fit, trials, call) {
-  decontaminate_mixed(fit, trials, call)
-}
-
-#' @export
-score_new_people.i3_fit <- function(fit, trials, call) {
+score_new_people.i3_fit <- function(fit, trials, level, call) {
   targets <- !is.na(trials$rating) & trials$depth >= fit$h
   brief <- setdiff(trials$person[!is.na(trials$rating)], trials$person[targets])
   if (length(brief) > 0) {
@@ -85,5 +80,5 @@ score_new_people.i3_fit <- function(fit, trials, call) {
       i = "Fit the pool again with a larger {.arg max_iterations}."
     ))
   }
-  solved["impression"]
+  list(estimate = solved$impression)
 }

@@ -8,7 +8,7 @@ grave_doubts <- c(
 quiet_doubts <- c(
   "no_gain", "one_participant", "unshared", "zero_variance", "run_shift",
   "longest_h", "drift", "left_out", "unsupported_lags", "single_pass",
-  "disjoint"
+  "disjoint", "scale_dependent"
 )
 
 signal_ratings_doubts <- function(fit) {
@@ -168,5 +168,8 @@ least_safe_ridge <- function(repeats) {
 
 #' @export
 model_doubts.i3_mixed <- function(fit, quiet) {
-  c(mixed_design_doubts(fit), condition_doubts(fit), mixed_estimate_doubts(fit))
+  c(
+    mixed_design_doubts(fit), condition_doubts(fit), mixed_estimate_doubts(fit),
+    if (quiet) scale_doubt(fit)
+  )
 }

@@ -8,11 +8,12 @@
 #' @noRd
 explain_trials <- function(fit, trials) {
   known <- look_up_trials(fit, trials)
-  context <- context_of(fit, trials, known)
-  known$impression[left_out(trials)] <- NA
-  c(known[c("impression", "baseline", "seen")], context)
+  parts <- context_of(fit, trials, known)
+  parts$impression[left_out(trials)] <- NA
+  c(known[c("baseline", "seen")], parts)
 }
 
+#' The `impression`, `contamination` and any `drift` of `explain_trials()`
 #' @param known List from `look_up_trials()`.
 #' @inheritParams explain_trials
 #' @noRd
@@ -33,51 +34,7 @@ context_of.i3_fit <- function(fit, trials, known) {
     pull[now] <- pull[now] +
       weights$w[[k]] * impression[now - k] + weights$g[[k]] * rating[now - k]
   }
-  list(contamination = pull)
-}
-
-#' @export
-context_of.i3_mixed <- function(fit, trials, known) {
-  unit <- fit$sd[["error"]]
-  relative <- function(name) {
-    pick(fit$sd / unit, match(name, names(fit$sd)), 0)^2
-  }
-  offset <- pick(fit$offset, known$person, mean(fit$offset))
-  first <- sum(fit$first_trial) * (trials$depth == 0)
-  rating <- given_ratings(trials)
-  if (fit$missing == "plain mean") {
-    rating <- ifelse(is.na(rating), known$baseline, rating)
-  }
-  # A trial that is left out has only its own rating to give it an impression.
-  impression <- known$impression - known$level
-  out <- left_out(trials)
-  context <- fit$conditions$context
-  usual <- pick(context$level, known$person, 0)
-  own <- sum(context$sd^2) / (sum(context$sd^2) + unit^2) *
-    (rating - (known$level - offset) - usual)
-  impression[out] <- (usual + ifelse(is.na(own), 0, own))[out]
-  run <- pick(fit$runs$offset, look_up_runs(fit, trials, known$person), NA)
-  weights <- c(lag_weights(fit), weight_changes(fit, trials))
-  found <- .Call(C_mixed_forecast, c(weights, list(
-    person = trials$person, depth = trials$depth,
-    rating = rating - first - (known$level - offset),
-    impression = impression,
-    strength = pick(fit$susceptibility$estimate, known$person, 1),
-    error_variance = pick(fit$noise$estimate, known$person, 1)^2,
-    drift_variance = relative("drift"),
-    drift_carry = exp(-1 / (fit$drift$trials %||% 1)),
-    run_offset = as.double(ifelse(is.na(run), 0, run)),
-    run_variance = is.na(run) * relative("runs")
-  )))
-  drift <- found$shift + first
-  list(contamination = found$pull + drift - offset, drift = drift)
-}
-
-# Each trial's place among the fit's `sittings()`, or NA.
-look_up_runs <- function(fit, trials, person) {
-  own <- sittings(fit$trials)
-  run <- match_labels(trials$runs, fit$trials$runs)[trials$run]
-  match_pairs(person, run, own$person, own$run)
+  list(impression = known$impression, contamination = pull)
 }
 
 match_pairs <- function(first, second, known_first, known_second) {
@@ -85,7 +42,8 @@ match_pairs <- function(first, second, known_first, known_second) {
   match(first * size + second, known_first * size + known_second)
 }
 
-# What the fit knows of each trial's participant and stimulus.
+# What the fit knows of each trial's participant and stimulus. For a mixed fit,
+# the level and impression are latent.
 look_up_trials <- function(fit, trials) {
   own <- fit$trials
   person <- match_labels(trials$participants, own$participants)[trials$person]
@@ -107,14 +65,9 @@ look_up_trials <- function(fit, trials) {
       condition_shift(parts, trials, person, stimulus)
   }
   list(
-    person = person, level = level, seen = pick(own$cells$n, cell, 0L) > 0,
+    person = person, stimulus = stimulus, cell = cell, level = level,
+    seen = pick(own$cells$n, cell, 0L) > 0,
     impression = impression,
     baseline = pick(own$cells$baseline, cell, pick(own$level, person, level))
   )
-}
-
-# x[index], or `otherwise` wherever that does not exist.
-pick <- function(x, index, otherwise) {
-  found <- as.double(x)[index]
-  ifelse(is.na(found), otherwise, found)
 }

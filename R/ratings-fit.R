@@ -69,7 +69,7 @@ add_estimates.i3_fit <- function(fit, call, inference) {
 add_estimates.i3_mixed <- function(fit, call, inference) {
   parts <- estimate_mixed(fit$trials, fit$settings, call, inference)
   fit[names(parts)] <- parts
-  anchor_impressions(fit, fit$anchor)
+  anchor_impressions(fit)
 }
 
 # The name of the function that made a fit.

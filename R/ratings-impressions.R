@@ -11,7 +11,9 @@
 #' @return A tibble with a row for each stimulus that a participant rated:
 #'   `participant`, `stimulus`, the number of ratings `n`, their mean
 #'   `baseline`, and the decontaminated `impression`. A mixed fit adds its
-#'   standard error `se`, and the interval from `lower` to `upper`.
+#'   standard error `se`, the interval from `lower` to `upper`, and the `latent`
+#'   value. On an ordinal or monotone scale, an impression is the rating that
+#'   this value leads one to expect.
 #' @seealso [stimulus_norms()] for the group's view of each stimulus.
 #' @examples
 #' fit <- i3_fit(sim_gap)
@@ -23,38 +25,43 @@ impressions <- function(fit, rescale = NULL, level = 0.95) {
     return(stack_dimensions(fit, impressions, rescale, level))
   }
   fit <- check_ratings_fit(fit)
-  tabulate_impressions(
-    fit$trials, fit$impression, fit$impression_se, rescale, level
-  )
+  found <- cell_impressions(fit, check_level(level))
+  tabulate_impressions(fit$trials, found, rescale)
+}
+
+#' Each cell's impression, in the ratings' units
+#' @inheritParams impressions
+#' @return List over cells: the `estimate` and, for a mixed fit, `se`, `lower`,
+#'   `upper` and the `latent` value.
+#' @noRd
+cell_impressions <- function(fit, level = 0.95) {
+  UseMethod("cell_impressions")
+}
+
+#' @export
+cell_impressions.i3_fit <- function(fit, level = 0.95) {
+  list(estimate = fit$impression)
 }
 
 #' @param trials List from `new_trials()`.
-#' @param impression,se Double vectors with one element per cell; `se` may be
-#'   `NULL`.
+#' @param found List from `cell_impressions()`.
 #' @param call Environment of the function that the user called.
 #' @inheritParams impressions
 #' @noRd
-tabulate_impressions <- function(trials, impression, se, rescale, level,
-                                 call = caller_env()) {
-  level <- check_level(level, call)
+tabulate_impressions <- function(trials, found, rescale, call = caller_env()) {
   rated <- trials$cells$n > 0
-  cells <- lapply(trials$cells, `[`, rated)
+  cells <- lapply(c(trials$cells, found), `[`, rated)
   out <- tibble::tibble(
     participant = vctrs::vec_slice(trials$participants, cells$person),
     stimulus = vctrs::vec_slice(trials$stimuli, cells$stimulus),
-    n = cells$n, baseline = cells$baseline, impression = impression[rated]
+    n = cells$n, baseline = cells$baseline, impression = cells$estimate,
+    !!!cells[names(found)[-1]]
   )
-  out$se <- se[rated]
   if (isTRUE(rescale)) rescale <- range(trials$rating, na.rm = TRUE)
-  if (!is.null(rescale) && !isFALSE(rescale)) {
-    out <- stretch_impressions(
-      out, cells$person, check_range(rescale, call = call)
-    )
+  if (is.null(rescale) || isFALSE(rescale)) {
+    return(out)
   }
-  if (!is.null(se)) {
-    out[c("lower", "upper")] <- interval(out$impression, out$se, level)
-  }
-  out
+  stretch_impressions(out, cells$person, check_range(rescale, call = call))
 }
 
 stretch_impressions <- function(table, person, ends) {
@@ -74,9 +81,15 @@ stretch_impressions <- function(table, person, ends) {
   stretch <- function(x) {
     ifelse(flat, x, ends[[1]] + gain(x) * (x - by_person(x, min)))
   }
-  if ("se" %in% names(table)) table$se <- table$se * gain(table$impression)
+  impression <- stretch(table$impression)
+  if ("se" %in% names(table)) {
+    times <- gain(table$impression)
+    table$se <- table$se * times
+    table[c("lower", "upper")] <- impression +
+      times * (table[c("lower", "upper")] - table$impression)
+  }
   table$baseline <- stretch(table$baseline)
-  table$impression <- stretch(table$impression)
+  table$impression <- impression
   table
 }
 
@@ -94,5 +107,5 @@ cell_truth <- function(fit, truth, call) {
 # How far impressions lie from plain means, on average.
 mean_shift <- function(fit) {
   cells <- fit$trials$cells
-  mean(abs(fit$impression - cells$baseline)[cells$n > 0])
+  mean(abs(cell_impressions(fit)$estimate - cells$baseline)[cells$n > 0])
 }

@@ -2,7 +2,8 @@
 #'
 #' A prediction is the participant's impression of the stimulus plus the pull
 #' of the trials before it, as they were really rated, plus any drift that those
-#' trials show. A mixed fit replaces a missing rating by what it expected.
+#' trials show. A mixed fit replaces a missing rating by what it expected, and
+#' all that it gives here is in expected ratings, inside the scale.
 #'
 #' The history comes from `newdata` alone, so to predict a participant's later
 #' trials, pass their earlier ones too. History that is absent stands at the
@@ -13,6 +14,12 @@
 #' @param object,x A fit from [i3_fit()] or [i3_mixed()].
 #' @param newdata A data frame with the columns that the fit used, or `NULL` for
 #'   the fit's own data. Ratings may be missing.
+#' @param type String. A `"response"` residual is the rating less its
+#'   prediction. A `"quantile"` one, for a mixed fit, is the rating's place in
+#'   the distribution that all the other ratings predict for it. If the model is
+#'   right it is a standard normal on any scale, since a rating that covers a
+#'   stretch of the latent scale gets a point in it by chance (with a fixed
+#'   seed).
 #' @param ... Not used.
 #' @return `predict()`, `fitted()` and `residuals()` give a number for each row,
 #'   in the order of the rows. `augment()` gives the data as a tibble, with:
@@ -52,9 +59,26 @@ fitted.judgr_ratings <- function(object, ...) {
 
 #' @rdname predict.judgr_ratings
 #' @export
-residuals.judgr_ratings <- function(object, ...) {
+residuals.judgr_ratings <- function(object, type = c("response", "quantile"),
+                                    ...) {
   check_no_dots(...)
-  explain_rows(object)$.resid
+  if (check_choice(type, c("response", "quantile")) == "response") {
+    return(explain_rows(object)$.resid)
+  }
+  fit <- check_ratings_fit(object, "i3_mixed")
+  if (is.null(fit$left_out)) {
+    abort_judgr("fit", c(
+      "This fit was saved by a release that had no quantile residuals.",
+      i = "Fit it again with {.fn update}."
+    ))
+  }
+  rating <- fit$trials$rating
+  rated <- !is.na(rating)
+  rating[rated] <- quantile_residuals(
+    fit$family, rating[rated], fit$left_out$mean[rated],
+    fit$left_out$variance[rated]
+  )
+  rating[order(fit$trials$row)]
 }
 
 #' @rdname predict.judgr_ratings
@@ -123,4 +147,18 @@ used_trials.i3_fit <- function(fit) {
 #' @export
 used_trials.i3_mixed <- function(fit) {
   !is.na(fit$trials$rating)
+}
+
+#' `explain_rows()` for each scale, in the order of the user's rows
+#' @inheritParams stack_dimensions
+#' @noRd
+explain_dimensions <- function(fit, newdata, call) {
+  rows <- if (is.null(newdata)) {
+    fit$rows
+  } else {
+    new_dimension_rows(fit, newdata, call)
+  }
+  explain <- function(...) tibble::as_tibble(explain_rows(...))
+  table <- stack_dimensions(fit, explain, newdata = newdata, call = call)
+  as.list(table[order(unlist(rows)), -1])
 }

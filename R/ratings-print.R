@@ -190,7 +190,7 @@ model_findings.i3_mixed <- function(fit) {
         }
       )
     },
-    describe_pull(fit), describe_terms(fit),
+    describe_pull(fit), describe_family(fit), describe_terms(fit),
     if (is_averaged(fit)) {
       "Each participant's impressions keep the average level of their ratings
        (anchor = \"average\")."
@@ -221,6 +221,14 @@ describe_test <- function(test) {
   )
 }
 
+describe_family <- function(fit) {
+  if (has_latent_scale(fit)) {
+    sentence("The scale is {scale_name(fit)}. Effects, weights and standard
+              deviations are latent, in points; impressions and norms are
+              expected ratings.")
+  }
+}
+
 describe_terms <- function(fit) {
   auto <- identical(fit$settings$allow_for, "auto")
   if (length(fit$terms) == 0) {
@@ -234,8 +242,14 @@ describe_terms <- function(fit) {
       "over about", count_of(round(sum(fit$drift$trials)), "trial")
     ),
     runs = "a level for each",
-    first_trial = paste("moved by", format_signif(sum(fit$first_trial), 2)),
+    first_trial = paste0(
+      "moved by ", format_signif(c(fit$first_trial, 0)[[1]], 2),
+      if (length(fit$first_trial) > 1) {
+        paste(", and a shift for each up to trial", length(fit$first_trial))
+      }
+    ),
     scale = paste("SD", format_fixed(sum(fit$scale$sd))),
+    spread = "by condition",
     noise = paste("log SD", format_fixed(sum(fit$noise$sd))),
     shared_taste = count_of(length(fit$shared_taste$sd), "factor")
   )

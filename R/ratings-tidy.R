@@ -25,18 +25,19 @@
 #'   * `"tuning"`: each candidate `h`, and whether it was `chosen`. I3 adds
 #'     `ridge`, the mean squared `error` on the later trials, its percentage
 #'     `reduction` from plain means, and that reduction's `se`. A mixed fit adds
-#'     `df`, `logLik` and `AIC`.
+#'     `df`, and the `logLik` and `AIC` of the one that was fitted. Those near
+#'     it have a `forecast` of their log likelihood.
 #'   * `"convergence"`: the `objective` at each `iteration`. For a mixed fit it
-#'     is the deviance.
+#'     is the deviance, which is exact only at the end, and can rise on the way.
 #'
 #'   `glance()` gives one row: `h`, `n_participants`, `n_stimuli`, `nobs`,
 #'   `sigma` and `converged`. For I3, `sigma` is the root mean squared residual,
 #'   and `ridge` is added (`NA` if `h` is 0). For a mixed fit, `sigma` is the
 #'   standard deviation of the errors, and `logLik`, `df`, `AIC`, `BIC` and
 #'   `reliability` are added, with the `statistic` and `p.value` of
-#'   [anova.i3_mixed()] and the terms that the fit kept, in `allow_for`.
-#'   Reliability is the variance of the impressions over that variance plus
-#'   their mean squared standard error.
+#'   [anova.i3_mixed()] the terms that the fit kept, in `allow_for`, and its
+#'   `family`. Reliability is the variance of the latent impressions over that
+#'   variance plus their mean squared standard error.
 #' @examples
 #' fit <- i3_mixed(sim_morality, h = 0:3)
 #' coef(fit)
@@ -134,7 +135,8 @@ glance_model.i3_mixed <- function(fit) {
     reliability = spread / (spread + mean(fit$impression_se[rated]^2)),
     statistic = fit$evidence$statistic %||% NA_real_,
     p.value = fit$evidence$p.value %||% NA_real_, converged = fit$converged,
-    allow_for = if (length(fit$terms) > 0) toString(fit$terms) else "none"
+    allow_for = if (length(fit$terms) > 0) toString(fit$terms) else "none",
+    family = fit$family$name
   )
 }
 
@@ -165,25 +167,4 @@ coef.judgr_ratings <- function(object, ...) {
 nobs.judgr_ratings <- function(object, ...) {
   object <- check_ratings_fit(object)
   sum(used_trials(object))
-}
-
-#' Name the intercept and the 2h lag weights as `coef()` gives them
-#' @param intercept Number.
-#' @param weights Double vector: impression lags 1 to h, then rating lags.
-#' @noRd
-name_coefficients <- function(intercept, weights) {
-  rlang::set_names(c(intercept, 1, weights), c(
-    "(Intercept)", "impression_lag0", weight_names(length(weights) / 2)
-  ))
-}
-
-weight_names <- function(h) {
-  sprintf("%s_lag%d", rep(c("impression", "rating"), each = h), seq_len(h))
-}
-
-# The weights of the earlier impressions and ratings, from lag 1.
-lag_weights <- function(fit) {
-  lags <- seq_len(fit$h)
-  weights <- unname(fit$coefficients[-(1:2)])
-  list(w = weights[lags], g = weights[fit$h + lags])
 }

@@ -101,7 +101,7 @@ report_condition_results <- function(fit, style) {
     if (is.null(sizes[[k]])) {
       return(paste0("There was ", test, "."))
     }
-    size <- report_size(sizes[[k]], term, style)
+    size <- report_size(sizes[[k]], term, points_word(fit), style)
     if (found) {
       paste0("Ratings were ", size, ". This was ", test, ".")
     } else {
@@ -111,14 +111,14 @@ report_condition_results <- function(fit, style) {
 }
 
 # The interval and d are those of the difference as it is worded, so positive.
-report_size <- function(size, term, style) {
+report_size <- function(size, term, points, style) {
   digits <- max(2, 1 - floor(log10(size$std.error)))
   way <- if (size$estimate < 0) -1 else 1
   number <- function(x) format_fixed(way * x, digits)
   ends <- c(size$conf.low, size$conf.high)
   levels <- paste0("\u201c", style$label(size$levels), "\u201d")
   paste0(
-    number(size$estimate), " points ", if (way > 0) "higher" else "lower",
+    number(size$estimate), " ", points, " ", if (way > 0) "higher" else "lower",
     if (is.null(size$levels)) {
       paste(" for each unit of", term)
     } else {

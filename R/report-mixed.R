@@ -14,6 +14,14 @@ report_mixed <- function(fit, italic) {
        model, fitted by maximum likelihood in {report_software()}, with random
        effects of {effects}."
     ),
+    family_kind(fit$family)$method(fit$family),
+    if (has_latent_scale(fit)) {
+      sentence(
+        "The latent scale was given the mean and standard deviation of the
+         ratings. Effects, weights and standard deviations are on that scale;
+         impressions and norms are expected ratings."
+      )
+    },
     if (length(tried) == 0) {
       no_correction
     } else {
@@ -22,7 +30,7 @@ report_mixed <- function(fit, italic) {
          impressions and ratings of the previous {italic('h')} trials."
       )
     },
-    report_mixed_terms(fit),
+    report_mixed_terms(fit), report_approximations(fit),
     if (length(tried) > 0) report_mixed_choice(fit, tried, italic),
     if (!is.null(fit$susceptibility)) {
       "The strength of this dependence could vary between participants."
@@ -50,21 +58,56 @@ term_descriptions <- c(
   first_trial = "a shift on the first trial of a run",
   scale = "differences in how much of the scale participants used",
   noise = "differences in how noisy participants were",
+  spread = "differences between conditions in the spread of the errors",
   shared_taste = "tastes that some participants shared"
 )
+
+# The ways in which `approximations()` says that a likelihood is not exact.
+approximation_words <- c(
+  ratings = "expectation propagation for ratings that cover a range of latent
+             values",
+  products = "expectation propagation for differences in scale use or taste",
+  people = "Laplace's method for differences in noise or susceptibility",
+  loose = "belief propagation between participants and stimuli"
+)
+
+report_approximations <- function(fit) {
+  words <- approximation_words
+  used <- words[names(words) %in% fit$approximations]
+  if (length(used) > 0) {
+    paste0(
+      "The likelihood was approximated, by ",
+      report_list(gsub("\\s+", " ", unname(used))), "."
+    )
+  }
+}
 
 report_mixed_terms <- function(fit) {
   c(
     if (length(fit$terms) > 0) {
       sentence("The model allowed for {unname(term_descriptions[fit$terms])}.")
     },
+    if (length(fit$first_trial) > 1) {
+      sentence(
+        "Each of a run's first {length(fit$first_trial)} trials had such a
+         shift."
+      )
+    },
     if (identical(fit$settings$allow_for, "auto")) {
-      paste(
-        "Terms for drift and for differences between raters were kept if they",
-        paste0(
-          "improved the likelihood at the .01 level (drift, if it lowered AIC)",
-          if (length(fit$terms) == 0) ", and none did", "."
-        )
+      paste0(
+        "Terms for drift and for ",
+        if (is.null(fit$conditions) || is.null(fit$search)) {
+          "differences between raters"
+        } else {
+          "shifts in level"
+        },
+        " were kept if they improved the likelihood at the .01 level (drift",
+        if (!is.null(fit$conditions) && has_latent_scale(fit)) {
+          " and spread, if they"
+        } else {
+          ", if it"
+        },
+        " lowered AIC)", if (length(fit$terms) == 0) ", and none did", "."
       )
     }
   )
@@ -74,7 +117,7 @@ report_mixed_choice <- function(fit, tried, italic) {
   c(
     if (length(fit$settings$h) == 1) {
       sentence("We fixed {italic('h')} at {fit$h}.")
-    } else if (identical(fit$settings$allow_for, "none")) {
+    } else if (fit$missing == "plain mean") {
       sentence(
         "We tried {italic('h')} = {report_values(tried)} and took the value with
          the least AIC, provided that it beat {italic('h')} = 0 at the .05 level
@@ -82,9 +125,9 @@ report_mixed_choice <- function(fit, tried, italic) {
       )
     } else {
       sentence(
-        "We tried {italic('h')} = {report_values(tried)} and took the value with
-         the least corrected AIC if there was evidence of a sequential effect at
-         the .05 level, and otherwise 0."
+        "We tried {italic('h')} = {report_values(tried)}. If there was evidence
+         of a sequential effect at the .05 level, {italic('h')} was chosen by
+         corrected AIC, and otherwise it was 0."
       )
     },
     if (fit$missing == "integrated") {
@@ -93,6 +136,9 @@ report_mixed_choice <- function(fit, tried, italic) {
          as the design permitted, for drift, shifts between runs, and
          differences between participants in scale use, noise and weights."
       )
+    },
+    if (!is.null(fit$search)) {
+      "Each lag's score was centred on its mean over shuffled orders."
     }
   )
 }
@@ -134,7 +180,7 @@ report_mixed_variances <- function(fit, effects) {
   unsound <- if (absorbs_run_start(fit)) "stimulus"
   effects <- effects[names(effects) %in% setdiff(names(fit$sd), unsound)]
   c(
-    sentence("Standard deviations, in points, were
+    sentence("Standard deviations, in {points_word(fit)}, were
               {paste(format_signif(fit$sd[names(effects)]), 'for', effects)}."),
     if (!"taste" %in% fit$held) {
       sentence("The estimated reliability of the impressions was

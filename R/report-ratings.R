@@ -53,6 +53,12 @@ report_model.i3_fit <- function(fit, style) {
 
 #' @export
 report_model.i3_mixed <- function(fit, style) {
+  if (!fit$converged && !is.null(fit$search)) {
+    abort_judgr("convergence", c(
+      "This fit did not converge, so there are no results to write up.",
+      i = "Fit again with a larger {.arg max_iterations}."
+    ), call = NULL)
+  }
   model <- report_mixed(fit, style$italic)
   own <- report_conditions(fit, style)
   norms <- if (is.null(fit_settings(fit)$conditions)) report_norms(fit, style)
@@ -89,6 +95,13 @@ report_caveats <- function(fit) {
   caveats <- c(
     convergence = "The estimation did not converge, so these results are
                    provisional.",
+    simplified = "A larger model did not converge, and was simplified.",
+    separated = "In some condition all ratings were at one end of the scale, so
+                 the effects were bounded by a normal prior, on which their
+                 sizes depend.",
+    scale_dependent = "A test of the mean ratings, in place of the latent
+                       values, would have reached another verdict on some
+                       effect.",
     code = "Some ratings lay off the end of the scale that the others formed, as
             codes for a missing answer do, and were analysed as ratings.",
     implausible = "A standard deviation was estimated to be far larger than that
@@ -176,4 +189,8 @@ report_pull <- function(fit) {
        {format_signif(stats::sd(rows$.fitted + rows$.resid, na.rm = TRUE))}."
     )
   )
+}
+
+points_word <- function(fit) {
+  if (has_latent_scale(fit)) "latent points" else "points"
 }

@@ -16,7 +16,7 @@ growth("i3_fit", "people", c(50, 4, 200), c(50, 4, 2000))
 growth("i3_fit", "stimuli", c(50, 4, 200), c(500, 4, 200))
 growth("i3_mixed", "people", c(50, 4, 50), c(50, 4, 500))
 growth("i3_mixed", "stimuli, once", c(200, 1, 50), c(2000, 1, 50))
-growth("i3_mixed", "stimuli, twice", c(200, 2, 20), c(2000, 2, 20))
+growth("i3_mixed", "stimuli, twice", c(300, 2, 20), c(3000, 2, 20))
 growth("i3_mixed", "passes", c(50, 4, 20), c(50, 40, 20))
 
 average("A tuned i3_fit on a million trials", 1, function() {

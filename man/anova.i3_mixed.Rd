@@ -21,13 +21,15 @@ columns \code{h}, \code{npar}, \code{AIC}, \code{logLik}, \code{Chisq}, \code{Df
 \description{
 Tests whether ratings depend on the trials before them, beyond what drift,
 shifts between runs, a run's first trial, and differences in scale and noise
-could explain. Those are allowed for whatever the fit's \code{allow_for}.
+could explain. Those are allowed for whatever the fit's \code{allow_for}. The
+evidence for each lag is measured from its mean over shuffled orders, so what
+the model gets wrong about people does not pass for carry-over.
 }
 \details{
 It is a score test, which holds from one participant up. The statistic is the
 smaller of two: the model's, and one that takes people as the units. So
 \code{Chisq} is not twice the difference in \code{logLik}, which is that of the fit's
-own terms.
+own terms: \code{anova()} fits each row's model to find it.
 
 If the fit was given several values of \code{h}, the test is of the one whose
 statistic stands out most, which need not be the \code{h} that was kept. A

@@ -30,8 +30,12 @@ several scales has the first two; for the rest, use \code{\link[=one_dimension]{
 \item \code{"sequence"}: one participant's ratings, trial by trial.
 \item \code{"errors"}: how far plain means and impressions lie from a known truth.
 \item \code{"residuals"}: their spread at each fitted value, and their distribution.
+An ordinal or monotone fit shows its quantile residuals: see
+\code{\link[=predict.judgr_ratings]{residuals()}}.
 \item \code{"tuning"}: how each candidate setting scored.
 \item \code{"convergence"}: the objective at each iteration.
+\item \code{"family"}, for a mixed fit: the fitted scale, which turns a latent value
+into a rating.
 \item \code{"drift"}, for a mixed fit: each participant's baseline over the trials.
 \item \code{"scale"}, for a mixed fit: each participant's use of the scale.
 \item \code{"raters"}, for a mixed fit: \code{\link[=raters]{raters()}}, with intervals.

@@ -31,7 +31,8 @@ condition, which is that of all the \code{\link[=variance_components]{variance_c
 \description{
 \code{condition_effects()} gives the coefficients of \code{conditions} in \code{\link[=i3_mixed]{i3_mixed()}},
 and \code{condition_tests()} a test of each of its terms. The effects are those on
-the impressions, free of the pull of earlier trials.
+the impressions, free of the pull of earlier trials, and on the latent scale
+of the fit's \code{family}.
 }
 \details{
 Both take people and stimuli as samples: an effect may vary over each,

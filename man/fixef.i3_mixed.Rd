@@ -43,7 +43,10 @@ that was missing or left out is \code{NA}.
 \description{
 The functions that read other mixed models read these too. So do
 \code{emmeans::emmeans()}, \code{pairs()} and \code{emmeans::joint_tests()}, with
-Satterthwaite's degrees of freedom, on a fit that has \code{conditions}.
+Satterthwaite's degrees of freedom, on a fit that has \code{conditions}. On an
+ordinal or monotone scale all of these are latent, but for \code{simulate()}. Give
+\code{emmeans()} \code{mode = "rating"} or \code{type = "response"} for the expected
+ratings.
 }
 \details{
 Slopes are given for neutral codes of each term, whatever the contrasts of

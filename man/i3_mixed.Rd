@@ -21,7 +21,8 @@ i3_mixed(
   conditions = NULL,
   carryover = NULL,
   dimension = NULL,
-  range = NULL
+  range = NULL,
+  family = c("auto", "gaussian", "ordinal", "monotone")
 )
 }
 \arguments{
@@ -53,7 +54,8 @@ times a factor of their own, which is partially pooled toward 1: see
 \item{anchor}{String: \code{"auto"}, \code{"start"} or \code{"average"}. See the section on
 the level.}
 
-\item{tolerance}{Number: stop when the deviance would fall by less than this.}
+\item{tolerance}{Number: stop when the deviance would fall by less than this.
+Where the likelihood is approximated, it is at least 0.003.}
 
 \item{max_iterations}{Whole number: give up, with a warning, after this many.}
 
@@ -73,6 +75,9 @@ for each of several. They are fitted apart: see \code{\link[=one_dimension]{one_
 \item{range}{Two numbers: the lowest and highest possible rating, outside
 which a rating is an error. With \code{NULL}, values that look like codes for no
 answer, such as -9 or 99 beside a scale from 1 to 7, get a warning.}
+
+\item{family}{String: \code{"auto"}, \code{"gaussian"}, \code{"ordinal"} or \code{"monotone"}.
+See the section on scales.}
 }
 \value{
 A list of class \code{i3_mixed}. It works wherever a result of \code{\link[=i3_fit]{i3_fit()}}
@@ -87,23 +92,25 @@ thought of a stimulus inform each person's impression of it, and gives
 standard errors and a test of carry-over.
 }
 \details{
-An impression is a participant's \code{level} plus \code{u}, the sum of the stimulus's
-effect and that participant's own taste for it. With \code{b} their baseline,
-which is the level plus any drift,
+A rating is a rising function of a latent value: see the section on scales.
+There, an impression is a participant's \code{level} plus \code{u}, the sum of the
+stimulus's effect and that participant's own taste for it. With \code{b} their
+baseline, which is the level plus any drift,
 
-\if{html}{\out{<div class="sourceCode">}}\preformatted{rating[t] - b[t] = u[t] + sum_k w[k] u[t - k] +
+\if{html}{\out{<div class="sourceCode">}}\preformatted{latent[t] - b[t] = u[t] + sum_k w[k] u[t - k] +
                    sum_k g[k] (rating[t - k] - b[t - k]) + error
 }\if{html}{\out{</div>}}
 
 The mean, weights and variances maximise the likelihood, with the impressions
 and any missing ratings integrated out. Lags before the start of a run are
 zero, so every rating is used. With \code{h = 0} and \code{allow_for = "none"} this is
-\code{rating ~ (1 | participant) + (1 | stimulus) + (1 | participant:stimulus)}.
+\code{rating ~ (1 | participant) + (1 | stimulus) + (1 | participant:stimulus)},
+as lme4 fits it or, on an ordinal scale, \code{ordinal::clmm()} with a probit
+link.
 
 Given several values of \code{h}, the fit keeps lags only if \code{\link[=anova.i3_mixed]{anova.i3_mixed()}}
-finds carry-over at the 5\% level, and then takes the \code{h} with the least
-corrected AIC. With \code{allow_for = "none"}, the plain model's own likelihood
-ratios decide.
+finds carry-over at the 5\% level, and then chooses \code{h} by corrected AIC. A
+model that does not converge gives way to a simpler one, and the fit says so.
 
 If nobody rated a stimulus twice, as in most norming studies, taste cannot be
 told from error and their variances are held equal. Norms and the effects of
@@ -111,6 +118,25 @@ conditions need only their sum, but the weights and each person's impressions
 rest on that guess. If the order of the trials was not recorded, use \code{h = 0}:
 the data then need no \code{trial} column, and no term uses the order of the rows.
 }
+\section{Scales}{
+\tabular{lll}{
+   \code{family} \tab A rating is \tab For \cr
+   \code{"ordinal"} \tab The step between two thresholds \tab Likert scales, yes or no \cr
+   \code{"monotone"} \tab A smooth curve, flat where ratings pile up \tab Sliders \cr
+   \code{"gaussian"} \tab The latent value itself \tab Ratings far from any end \cr
+}
+
+
+\code{"auto"} takes ordinal for up to 13 values, and otherwise monotone if it fits
+clearly better. \code{plot(fit, "family")} shows the scale.
+
+The latent scale is given the ratings' mean and standard deviation, so it
+reads in points. Effects, weights, variances and tests are latent.
+Impressions, norms and predictions are expected ratings, and stay inside the
+scale. If a test of the mean ratings would reach another verdict, the fit
+says so.
+}
+
 \section{What real raters do}{
 \tabular{ll}{
    \code{allow_for} \tab Adds to the model \cr
@@ -119,15 +145,16 @@ the data then need no \code{trial} column, and no term uses the order of the row
    \code{"first_trial"} \tab One shift for the first trial of every run \cr
    \code{"scale"} \tab A factor on the stimulus effects for each participant \cr
    \code{"noise"} \tab A factor on each participant's taste and error \cr
+   \code{"spread"} \tab A factor on the errors for each condition, on a latent scale \cr
    \code{"shared_taste"} \tab Up to four patterns of taste that some people share \cr
 }
 
 
 \code{"auto"} keeps each term that improves the likelihood at the 1\% level, and
-drift if it lowers AIC, since drift that is left out passes for carry-over.
-Printing the fit says which were kept. \code{\link[=raters]{raters()}} gives each person's values.
-If you name terms, \code{"first_trial"} is still added where the fit would go
-wrong without it.
+drift and spread if they lower AIC: left out, the one passes for carry-over
+and the other for an effect. Printing the fit says which were kept.
+\code{\link[=raters]{raters()}} gives each person's values. If you name terms, \code{"first_trial"} is
+still added where the fit would go wrong without it.
 }
 
 \section{Experiments}{
@@ -142,13 +169,15 @@ analysis, but still pulls on the next trials. So keep the rows of practice
 and filler trials, and set their condition to \code{NA}.
 
 With conditions the fit does not allow for \code{"noise"}: quiet raters tend to
-have small effects too, so favouring them would shrink the effects.
+have small effects too, so favouring them would shrink the effects. It has
+\code{"scale"} and \code{"shared_taste"} only if you name them, since they too can move
+an effect away from its mean over people and stimuli.
 }
 
 \section{Size}{
 
 Time and memory grow in proportion to the number of ratings, of which there
-may be 20 million. Beyond about 100 stimuli for a person or 600 in all,
+may be 20 million. Beyond about 200 stimuli for a person or 600 in all,
 variances and the likelihood come from a close approximation: see
 \code{vignette("models")}. A fit with \code{conditions} is always exact, and takes up
 to 5,000 stimuli, and 1,500 for one person.
@@ -162,10 +191,9 @@ model as written, and it is best if the model is right. \code{anchor = "average"
 removes only the pull that varies from trial to trial, and leaves each
 participant's average pull in their impressions, as \code{\link[=i3_fit]{i3_fit()}} does. \code{"auto"}
 takes \code{"average"} if the fit has \code{"scale"}, or if the impressions lie further
-from the level than the model allows; the printed fit says so. With
-\code{allow_for = "none"} it does so unless the average pull is negligible. The
-weights, predictions, standard errors and differences within a person are the
-same either way.
+from the level than the model allows; the printed fit says so. The
+weights and predictions are the same either way, and so are the standard
+errors and differences within a person on the latent scale.
 }
 
 \section{Which fit?}{

@@ -22,7 +22,9 @@ and highest ratings in the data.}
 A tibble with a row for each stimulus that a participant rated:
 \code{participant}, \code{stimulus}, the number of ratings \code{n}, their mean
 \code{baseline}, and the decontaminated \code{impression}. A mixed fit adds its
-standard error \code{se}, and the interval from \code{lower} to \code{upper}.
+standard error \code{se}, the interval from \code{lower} to \code{upper}, and the \code{latent}
+value. On an ordinal or monotone scale, an impression is the rating that
+this value leads one to expect.
 }
 \description{
 Each participant's impression of each stimulus

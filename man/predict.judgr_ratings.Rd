@@ -11,7 +11,7 @@
 
 \method{fitted}{judgr_ratings}(object, ...)
 
-\method{residuals}{judgr_ratings}(object, ...)
+\method{residuals}{judgr_ratings}(object, type = c("response", "quantile"), ...)
 
 \method{augment}{judgr_ratings}(x, newdata = NULL, ...)
 }
@@ -22,6 +22,13 @@
 the fit's own data. Ratings may be missing.}
 
 \item{...}{Not used.}
+
+\item{type}{String. A \code{"response"} residual is the rating less its
+prediction. A \code{"quantile"} one, for a mixed fit, is the rating's place in
+the distribution that all the other ratings predict for it. If the model is
+right it is a standard normal on any scale, since a rating that covers a
+stretch of the latent scale gets a point in it by chance (with a fixed
+seed).}
 }
 \value{
 \code{predict()}, \code{fitted()} and \code{residuals()} give a number for each row,
@@ -46,7 +53,8 @@ earlier trials alone.
 \description{
 A prediction is the participant's impression of the stimulus plus the pull
 of the trials before it, as they were really rated, plus any drift that those
-trials show. A mixed fit replaces a missing rating by what it expected.
+trials show. A mixed fit replaces a missing rating by what it expected, and
+all that it gives here is in expected ratings, inside the scale.
 }
 \details{
 The history comes from \code{newdata} alone, so to predict a participant's later

@@ -13,7 +13,7 @@ raters(fit)
 A tibble with a row for each \code{participant}:
 \itemize{
 \item \code{n}: the number of their ratings.
-\item \code{level}: their impression of an average stimulus.
+\item \code{level}: their expected rating of an average stimulus.
 \item \code{scale}: how far they stretch the differences between stimuli. The
 average is 1, 0 ignores them, and a negative one reverses the scale.
 \item \code{noise}: the standard deviation of their taste and error, over that of

@@ -31,6 +31,7 @@ of them? With each one's level and scale taken out, their ratings must
 vary more than those of the typical stimulus (p < .01), and more than
 three quarters of that must lie between two camps, each of at least two
 raters and a fifth of them. An even spread has just three quarters.
+\item \code{latent}, for a mixed fit: the norm on the latent scale.
 }
 
 \code{write_norms()} returns it invisibly.
@@ -38,7 +39,10 @@ raters and a fifth of them. An even spread has just three quarters.
 \description{
 For a fit from \code{\link[=i3_mixed]{i3_mixed()}}, a norm is the overall mean plus the stimulus's
 effect. That allows for who happened to rate the stimulus, and draws norms
-with few ratings toward the overall mean. For a fit from \code{\link[=i3_fit]{i3_fit()}}, it is
+with few ratings toward the overall mean. On an ordinal or monotone scale it
+is the mean of the ratings that this leads one to expect of the participants,
+corrected by as much of the stimulus's mean residual as exceeds chance. For a
+fit from \code{\link[=i3_fit]{i3_fit()}}, it is
 the mean of the participants' impressions, with a \emph{t} interval over
 participants; a stimulus that one person rated has none.
 }

@@ -46,9 +46,10 @@ onward; and \code{rating_lag1} onward. Any coefficients of \code{carryover} and
 \item \code{"tuning"}: each candidate \code{h}, and whether it was \code{chosen}. I3 adds
 \code{ridge}, the mean squared \code{error} on the later trials, its percentage
 \code{reduction} from plain means, and that reduction's \code{se}. A mixed fit adds
-\code{df}, \code{logLik} and \code{AIC}.
+\code{df}, and the \code{logLik} and \code{AIC} of the one that was fitted. Those near
+it have a \code{forecast} of their log likelihood.
 \item \code{"convergence"}: the \code{objective} at each \code{iteration}. For a mixed fit it
-is the deviance.
+is the deviance, which is exact only at the end, and can rise on the way.
 }
 
 \code{glance()} gives one row: \code{h}, \code{n_participants}, \code{n_stimuli}, \code{nobs},
@@ -56,9 +57,9 @@ is the deviance.
 and \code{ridge} is added (\code{NA} if \code{h} is 0). For a mixed fit, \code{sigma} is the
 standard deviation of the errors, and \code{logLik}, \code{df}, \code{AIC}, \code{BIC} and
 \code{reliability} are added, with the \code{statistic} and \code{p.value} of
-\code{\link[=anova.i3_mixed]{anova.i3_mixed()}} and the terms that the fit kept, in \code{allow_for}.
-Reliability is the variance of the impressions over that variance plus
-their mean squared standard error.
+\code{\link[=anova.i3_mixed]{anova.i3_mixed()}} the terms that the fit kept, in \code{allow_for}, and its
+\code{family}. Reliability is the variance of the latent impressions over that
+variance plus their mean squared standard error.
 }
 \description{
 A positive weight on an earlier rating draws the present one toward it

@@ -29,7 +29,7 @@ people differ in noise, taste and error are those of a \code{noise} of 1 in
 \code{\link[=raters]{raters()}}.
 }
 \description{
-Where the variation in ratings comes from
+The parts are on the latent scale of the fit's \code{family}.
 }
 \examples{
 variance_components(i3_mixed(sim_morality, h = 2))

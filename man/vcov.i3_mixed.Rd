@@ -26,7 +26,8 @@
 \code{\link[=tidy.judgr_ratings]{coef()}}; \code{impression_lag0} is held, and has no
 variance, and weights are taken to be uncorrelated with the rest.
 \code{logLik()} gives the maximised marginal log-likelihood, so that \code{\link[=AIC]{AIC()}} and
-\code{\link[=BIC]{BIC()}} work; with scale, noise or shared taste it is an approximation.
+\code{\link[=BIC]{BIC()}} work; \code{vignette("models")} says when it is an approximation.
+Compare only fits of one \code{family}.
 }
 \description{
 Real raters differ in their weights, so each weight is judged in two ways: by

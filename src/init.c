@@ -3,7 +3,18 @@
 #include <R_ext/Visibility.h>
 #include <Rinternals.h>
 
+#include "family/family.h"
+
+extern const family_kind family_gaussian, family_monotone, family_ordinal;
+const family_kind *const family_kinds[] = {&family_gaussian, &family_monotone,
+                                           &family_ordinal, NULL};
+
 SEXP judgr_pair_totals(SEXP answers, SEXP value);
+SEXP judgr_family_expected(SEXP list, SEXP mean, SEXP variance);
+SEXP judgr_family_observe(SEXP list, SEXP rating, SEXP mean, SEXP variance);
+SEXP judgr_family_score(SEXP list, SEXP rating);
+SEXP judgr_pull_ratings(SEXP list, SEXP error);
+SEXP judgr_pull_forecast(SEXP list, SEXP more);
 SEXP judgr_i3_fit(SEXP series, SEXP h, SEXP ridge, SEXP coefficients,
                   SEXP settings);
 SEXP judgr_i3_tune(SEXP training, SEXP whole, SEXP level, SEXP h, SEXP ridge,
@@ -21,11 +32,9 @@ SEXP judgr_mallows_moved_log_lik(SEXP model, SEXP answers, SEXP places,
 SEXP judgr_mallows_camps(SEXP model, SEXP answers, SEXP sweeps, SEXP n_camps,
                          SEXP tries);
 SEXP judgr_mallows_replicate(SEXP answers, SEXP people, SEXP theta);
-SEXP judgr_mixed_evaluate(SEXP list, SEXP parameters, SEXP restricted,
-                          SEXP informative);
-SEXP judgr_mixed_solve(SEXP list, SEXP parameters, SEXP loose, SEXP start);
-SEXP judgr_mixed_draw(SEXP list, SEXP parameters, SEXP normals);
-SEXP judgr_mixed_forecast(SEXP list);
+SEXP judgr_mixed_fit(SEXP network, SEXP choice, SEXP control, SEXP wanted);
+SEXP judgr_mixed_draw(SEXP network, SEXP choice, SEXP normals);
+SEXP judgr_mixed_factor(SEXP cells);
 SEXP judgr_kendall_distances(SEXP x, SEXP y);
 SEXP judgr_kendall_null(SEXP items);
 SEXP judgr_precedence(SEXP places, SEXP items);
@@ -36,12 +45,15 @@ SEXP judgr_responses_structure(SEXP list);
 SEXP judgr_mallows_log_z(SEXP items, SEXP theta);
 SEXP judgr_mallows_random(SEXP items, SEXP theta);
 SEXP judgr_group_sums(SEXP x, SEXP group, SEXP n_groups);
-SEXP judgr_sparse_product(SEXP x, SEXP from, SEXP to, SEXP weight,
-                          SEXP n_columns);
 
 /* Casting through void (*)(void) marks the change of type as meant. */
 static const R_CallMethodDef calls[] = {
     {"pair_totals", (DL_FUNC)(void (*)(void))judgr_pair_totals, 2},
+    {"family_expected", (DL_FUNC)(void (*)(void))judgr_family_expected, 3},
+    {"family_observe", (DL_FUNC)(void (*)(void))judgr_family_observe, 4},
+    {"family_score", (DL_FUNC)(void (*)(void))judgr_family_score, 2},
+    {"pull_ratings", (DL_FUNC)(void (*)(void))judgr_pull_ratings, 2},
+    {"pull_forecast", (DL_FUNC)(void (*)(void))judgr_pull_forecast, 2},
     {"i3_fit", (DL_FUNC)(void (*)(void))judgr_i3_fit, 5},
     {"i3_tune", (DL_FUNC)(void (*)(void))judgr_i3_tune, 6},
     {"mallows_chain", (DL_FUNC)(void (*)(void))judgr_mallows_chain, 6},
@@ -54,10 +66,9 @@ static const R_CallMethodDef calls[] = {
      (DL_FUNC)(void (*)(void))judgr_mallows_moved_log_lik, 4},
     {"mallows_camps", (DL_FUNC)(void (*)(void))judgr_mallows_camps, 5},
     {"mallows_replicate", (DL_FUNC)(void (*)(void))judgr_mallows_replicate, 3},
-    {"mixed_evaluate", (DL_FUNC)(void (*)(void))judgr_mixed_evaluate, 4},
-    {"mixed_solve", (DL_FUNC)(void (*)(void))judgr_mixed_solve, 4},
+    {"mixed_fit", (DL_FUNC)(void (*)(void))judgr_mixed_fit, 4},
     {"mixed_draw", (DL_FUNC)(void (*)(void))judgr_mixed_draw, 3},
-    {"mixed_forecast", (DL_FUNC)(void (*)(void))judgr_mixed_forecast, 1},
+    {"mixed_factor", (DL_FUNC)(void (*)(void))judgr_mixed_factor, 1},
     {"kendall_distances", (DL_FUNC)(void (*)(void))judgr_kendall_distances, 2},
     {"kendall_null", (DL_FUNC)(void (*)(void))judgr_kendall_null, 1},
     {"precedence", (DL_FUNC)(void (*)(void))judgr_precedence, 2},
@@ -70,7 +81,6 @@ static const R_CallMethodDef calls[] = {
     {"mallows_log_z", (DL_FUNC)(void (*)(void))judgr_mallows_log_z, 2},
     {"mallows_random", (DL_FUNC)(void (*)(void))judgr_mallows_random, 2},
     {"group_sums", (DL_FUNC)(void (*)(void))judgr_group_sums, 3},
-    {"sparse_product", (DL_FUNC)(void (*)(void))judgr_sparse_product, 5},
     {NULL, NULL, 0}};
 
 void attribute_visible R_init_judgr(DllInfo *dll) {

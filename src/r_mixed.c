@@ -1,192 +1,217 @@
 #include <limits.h>
-#include <string.h>
 
-#include "mixed/forecast.h"
-#include "mixed/loose.h"
-#include "mixed/posterior.h"
-#include "r_series.h"
+#include "mixed/factors.h"
+#include "mixed/information.h"
+#include "mixed/mixer.h"
+#include "mixed/search.h"
+#include "mixed/shuffled.h"
+#include "mixed/site.h"
+#include "mixed/uncertainty.h"
+#include "r_network.h"
 
-static const int *field_ints(SEXP list, const char *name, R_xlen_t n, int min,
-                             int max) {
-  return r_ints(r_field(list, name), n, min, max);
+static void copy_out(SEXP list, R_xlen_t i, const double *values, size_t n) {
+  double *out = r_new_doubles(list, i, (R_xlen_t)n);
+  for (size_t k = 0; k < n; k++)
+    out[k] = values[k];
 }
 
-static const double *field_doubles(SEXP list, const char *name, R_xlen_t n) {
-  return r_doubles(r_field(list, name), n);
+static SEXP new_list(SEXP list, R_xlen_t i, const char **names) {
+  return SET_VECTOR_ELT(list, i, Rf_mkNamed(VECSXP, names));
 }
 
-/* The core trusts the order and ownership that network.h asks for. */
-static void check_links(const mixed_network *network) {
-  const size_t first_trial = network->n_nodes - network->n_trials;
-  for (size_t i = 0; i < network->n_nodes; i++) {
-    const int owner = network->owner[i];
-    int sound = network->first_link[i] <= network->first_link[i + 1];
-    if (i >= first_trial && network->depth[i - first_trial] > 0)
-      sound &= network->owner[i - 1] == owner;
-    for (int k = network->first_link[i]; k < network->first_link[i + 1]; k++) {
-      const size_t parent = (size_t)network->parent[k];
-      sound &=
-          parent < i && (network->owner[parent] == owner ||
-                         (size_t)network->owner[parent] == network->n_people);
+static search_control r_control(SEXP list, R_xlen_t n) {
+  const search_control control = {
+      field_doubles(list, "lower", n),
+      field_doubles(list, "upper", n),
+      field_doubles(list, "offset", n),
+      field_ints(list, "sign", n, -1, 1),
+      r_double(r_field(list, "gain")),
+      r_double(r_field(list, "movement")),
+      r_double(r_field(list, "change")),
+      field_int(list, "rounds", 1, 10000000),
+      field_length(list, "information") > 0
+          ? field_doubles(list, "information", n * n)
+          : NULL,
+      field_int(list, "memory", 0, MOST_MEMORY)};
+  return control;
+}
+
+static void write_search(SEXP result, const mixed_model *model,
+                         const search_result *found) {
+  const char *names[] = {"deviance", "converged",   "rounds",
+                         "gain",     "trace",       "parameters",
+                         "gradient", "information", ""};
+  SEXP list = new_list(result, 0, names);
+  *r_new_doubles(list, 0, 1) = found->n_trace > 0 ? model->deviance : R_PosInf;
+  *r_new_ints(list, 1, 1) = found->converged;
+  *r_new_ints(list, 2, 1) = found->n_rounds;
+  *r_new_doubles(list, 3, 1) = found->gain;
+  copy_out(list, 4, found->trace, (size_t)found->n_trace);
+  copy_out(list, 5, model->network.parameters, model->network.n_parameters);
+  copy_out(list, 6, model->gradient, model->n_free);
+  copy_out(list, 7, found->information, model->n_free * model->n_free);
+}
+
+static void write_sites(SEXP result, const mixed_model *model) {
+  const char *names[] = {"ratings", "products", "noise", "strength",
+                         "bridges", "mean",     ""};
+  SEXP list = new_list(result, 1, names);
+  for (int kind = 0; kind < N_SITE_KINDS; kind++)
+    copy_out(list, kind, model->sites[kind].now, model->sites[kind].n);
+  copy_out(list, N_SITE_KINDS, model->mean, model->network.n_nodes);
+}
+
+static void write_factor(SEXP result, R_xlen_t i, const people_factor *factor,
+                         size_t people) {
+  const char *names[] = {"prior", "gain", "evidence", ""};
+  SEXP list = new_list(result, i, names);
+  *r_new_doubles(list, 0, 1) = factor->prior;
+  *r_new_doubles(list, 1, 1) = factor->gain;
+  copy_out(list, 2, factor->evidence, people);
+}
+
+/* For a question, the mean and variance are those of its sum. For a rating they
+ * are those of its latent value. */
+static void write_nodes(SEXP result, const mixed_model *model) {
+  const mixed_network *network = &model->network;
+  const mixed_solver *solver = &model->solver;
+  const char *names[] = {"mean",      "variance",      "score",
+                         "curvature", "left_out_mean", "left_out_variance",
+                         ""};
+  SEXP list = new_list(result, 4, names);
+  const size_t n = network->n_nodes;
+  double *mean = r_new_doubles(list, 0, (R_xlen_t)n),
+         *variance = r_new_doubles(list, 1, (R_xlen_t)n);
+  for (size_t i = 0; i < n; i++) {
+    const double added = network->added[i];
+    if (isnan(network->value[i]) || network->place[i] == PLACE_OFF) {
+      mean[i] = model->mean[i];
+      variance[i] = solver->variance[i];
+    } else if (isinf(network->base[i])) {
+      mean[i] = network->value[i] - model->residual[i];
+      variance[i] = solver->of_sum[i];
+    } else {
+      mean[i] =
+          network->value[i] - network->offset[i] - added * model->score[i];
+      variance[i] = added * (1 - added * solver->curvature[i]);
     }
-    if (!sound)
-      Rf_error("judgr's C code expected parents before their children");
+  }
+  copy_out(list, 2, model->score, n);
+  copy_out(list, 3, solver->curvature, n);
+  mean = r_new_doubles(list, 4, (R_xlen_t)network->pull.n_trials);
+  variance = r_new_doubles(list, 5, (R_xlen_t)network->pull.n_trials);
+  for (size_t t = 0; t < network->pull.n_trials; t++) {
+    const rating_cavity cavity = rating_cavity_of(model, t);
+    mean[t] = cavity.mean;
+    variance[t] = cavity.variance;
   }
 }
 
-/* Reads the list that `as_network()` makes in R. */
-static mixed_network r_network(SEXP list, SEXP parameters) {
-  const R_xlen_t n = Rf_xlength(r_field(list, "owner")),
-                 links = Rf_xlength(r_field(list, "parent")),
-                 trials = Rf_xlength(r_field(list, "depth")),
-                 h = r_int(r_field(list, "h"), 0, MAX_LAGS),
-                 moderators = r_int(r_field(list, "n_moderators"), 0, INT_MAX),
-                 n_parameters = Rf_xlength(parameters);
-  if (n >= INT_MAX || links >= INT_MAX || trials > n)
-    Rf_error("judgr's C code expected a smaller network");
-  const int people = r_int(r_field(list, "n_people"), 1, (int)n),
-            last = (int)n_parameters - 1;
-  const mixed_network network = {
-      .n_nodes = (size_t)n,
-      .n_trials = (size_t)trials,
-      .n_people = (size_t)people,
-      .n_parameters = (size_t)n_parameters,
-      .h = (size_t)h,
-      .parameters = r_doubles(parameters, n_parameters),
-      .owner = field_ints(list, "owner", n, 0, people),
-      .tier = field_ints(list, "tier", n, 0, 1),
-      .value = field_doubles(list, "value", n),
-      .base = field_doubles(list, "base", n),
-      .weight = field_doubles(list, "weight", n),
-      .variance_parameter =
-          field_ints(list, "variance_parameter", n, NO_PARAMETER, last),
-      .first_link = field_ints(list, "first_link", n + 1, 0, (int)links),
-      .parent = field_ints(list, "parent", links, 0, (int)n - 1),
-      .link_parameter =
-          field_ints(list, "link_parameter", links, NO_PARAMETER, last),
-      .coefficient = field_doubles(list, "coefficient", links),
-      .is_impression = field_ints(list, "is_impression", links, 0, 1),
-      .depth = r_depths(r_field(list, "depth"), trials),
-      .strength = field_doubles(list, "strength", trials),
-      .w_parameter = field_ints(list, "w_parameter", h + moderators, 0, last),
-      .g_parameter = field_ints(list, "g_parameter", h + moderators, 0, last),
-      .n_moderators = (size_t)moderators,
-      .moderator = field_doubles(list, "moderator", trials * moderators)};
-  check_links(&network);
-  return network;
+static void write_uncertainty(SEXP result, mixed_model *model, SEXP wanted) {
+  const char *names[] = {"covariance", "changes", "slopes", "missed", ""};
+  SEXP list = new_list(result, 7, names);
+  const R_xlen_t n = field_length(wanted, "nodes"), p = (R_xlen_t)model->n_free;
+  const int *nodes =
+      field_ints(wanted, "nodes", n, 0, (int)model->network.n_nodes - 1);
+  size_t fixed = 0;
+  uncertainty_fixed(model, &fixed);
+  const R_xlen_t square = (R_xlen_t)(fixed * fixed);
+  double *covariance = r_new_doubles(list, 0, square);
+  uncertainty_covariance(model, covariance,
+                         field_int(wanted, "changes", 0, 1)
+                             ? r_new_doubles(list, 1, square * p)
+                             : NULL);
+  if (field_int(wanted, "slopes", 0, 1))
+    uncertainty_slopes(model, nodes, (size_t)n, r_new_doubles(list, 2, n * p));
+  const int draws = field_int(wanted, "draws", 0, 10000);
+  if (draws > 0)
+    uncertainty_missed(model, nodes, (size_t)n, (size_t)draws,
+                       r_new_doubles(list, 3, n));
 }
 
-SEXP judgr_mixed_evaluate(SEXP list, SEXP parameters, SEXP restricted,
-                          SEXP informative) {
-  const mixed_network network = r_network(list, parameters);
-  const R_xlen_t n = (R_xlen_t)network.n_nodes,
-                 p = (R_xlen_t)network.n_parameters;
-  const R_xlen_t fixed = (R_xlen_t)mixed_count_fixed(&network);
-  const char *names[] = {"deviance",          "mean",
-                         "variance",          "residual",
-                         "residual_variance", "by_parameter",
-                         "by_strength",       "information",
-                         "fixed_covariance",  ""};
-  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  double *deviance = r_new_doubles(result, 0, 1);
-  const mixed_posterior out = {
-      .mean = r_new_doubles(result, 1, n),
-      .variance = r_new_doubles(result, 2, n),
-      .residual = r_new_doubles(result, 3, n),
-      .residual_variance = r_new_doubles(result, 4, n),
-      .by_parameter =
-          r_new_doubles(result, 5, ((R_xlen_t)network.n_people + 1) * p),
-      .by_strength = r_new_doubles(result, 6, (R_xlen_t)network.n_trials),
-      .information =
-          r_int(informative, 0, 1) ? r_new_doubles(result, 7, p * p) : NULL,
-      .fixed_covariance = r_new_doubles(result, 8, fixed * fixed)};
+/* Searches from where the model stands, and then finds what is `wanted`. */
+SEXP judgr_mixed_fit(SEXP network, SEXP choice, SEXP control, SEXP wanted) {
   judgr_host host = r_host();
-  *deviance = mixed_evaluate(&host, &network, r_int(restricted, 0, 1), &out);
-  UNPROTECT(1);
-  return result;
-}
+  mixed_model model;
+  r_model(&host, network, choice, &model);
+  const search_control settings = r_control(control, (R_xlen_t)model.n_free);
+  search_result found = search_model(&model, &settings);
+  const int test = field_int(wanted, "test", 0, 1);
+  if (test && found.n_trace > 0)
+    found.n_trace *= shuffled_slopes(&model);
 
-SEXP judgr_mixed_solve(SEXP list, SEXP parameters, SEXP loose, SEXP start) {
-  const mixed_network network = r_network(list, parameters);
-  const R_xlen_t roots = Rf_xlength(r_field(loose, "centring")),
-                 leaves = Rf_xlength(r_field(loose, "root")),
-                 views = Rf_xlength(r_field(loose, "leaf")),
-                 nodes = (R_xlen_t)network.n_nodes;
-  if (roots > INT_MAX || leaves > INT_MAX || views > nodes)
-    Rf_error("judgr's C code expected a smaller forest");
-  const loose_forest forest = {
-      .n_roots = (size_t)roots,
-      .n_leaves = (size_t)leaves,
-      .n_views = (size_t)views,
-      .first_view =
-          (size_t)r_int(r_field(loose, "first_view"), 0, (int)(nodes - views)),
-      .leaf = field_ints(loose, "leaf", views, 1, (int)leaves),
-      .root = field_ints(loose, "root", leaves, 1, (int)roots),
-      .coefficient = field_doubles(loose, "coefficient", leaves),
-      .leaf_variance = field_doubles(loose, "leaf_variance", leaves),
-      .root_variance = r_double(r_field(loose, "root_variance")),
-      .centring = field_doubles(loose, "centring", roots),
-      .precision = field_doubles(loose, "precision", leaves)};
-  const char *names[] = {"steps", "unknowns", "value", "score", ""};
+  const char *names[] = {"search",      "sites",       "noise",
+                         "strength",    "nodes",       "by_owner",
+                         "information", "uncertainty", ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  int *steps = r_new_ints(result, 0, 1);
-  double *unknowns = r_new_doubles(result, 1, roots + leaves),
-         *value = r_new_doubles(result, 2, nodes),
-         *score = r_new_doubles(result, 3, views);
-  const double *from = r_doubles(start, roots + leaves);
-  for (R_xlen_t i = 0; i < roots + leaves; i++)
-    unknowns[i] = from[i];
-  memcpy(value, network.value, network.n_nodes * sizeof(double));
-  judgr_host host = r_host();
-  *steps = loose_solve(&host, &network, &forest, unknowns, value, score);
-  UNPROTECT(1);
-  return result;
-}
-
-/* Fixed effects are drawn at zero. */
-SEXP judgr_mixed_draw(SEXP list, SEXP parameters, SEXP normals) {
-  const mixed_network network = r_network(list, parameters);
-  const judgr_host host = r_host();
-  size_t longest = 0;
-  for (size_t i = 0; i < network.n_nodes; i++) {
-    const size_t n = network_most_entries(&network, i);
-    longest = n > longest ? n : longest;
+  const size_t people = model.network.n_people, p = model.n_free;
+  write_search(result, &model, &found);
+  if (found.n_trace > 0) {
+    write_sites(result, &model);
+    write_factor(result, 2, &model.noise, people);
+    write_factor(result, 3, &model.strength, people);
+    if (field_int(wanted, "posterior", 0, 1))
+      write_nodes(result, &model);
+    copy_out(result, 5, model.by_owner, (people + 1) * p);
+    if (field_int(wanted, "information", 0, 1))
+      information_find(found.work, &model, test ? FOR_TEST : FOR_INFORMATION, 2,
+                       r_new_doubles(result, 6, (R_xlen_t)(p * p)));
+    if (field_length(wanted, "nodes") > 0)
+      write_uncertainty(result, &model, wanted);
   }
-  const char *names[] = {"value", ""};
-  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  network_draw(&network, r_doubles(normals, (R_xlen_t)network.n_nodes),
-               host_alloc(&host, longest, sizeof(network_entry)),
-               r_new_doubles(result, 0, (R_xlen_t)network.n_nodes));
   UNPROTECT(1);
   return result;
 }
 
-SEXP judgr_mixed_forecast(SEXP list) {
-  const R_xlen_t n = Rf_xlength(r_field(list, "depth")),
-                 h = Rf_xlength(r_field(list, "w"));
-  const forecast_model model = {
-      .n_trials = (size_t)n,
-      .h = (size_t)h,
-      .w = field_doubles(list, "w", h),
-      .g = field_doubles(list, "g", h),
-      .w_change = field_doubles(list, "w_change", n),
-      .g_change = field_doubles(list, "g_change", n),
-      .drift_variance = r_double(r_field(list, "drift_variance")),
-      .drift_carry = r_double(r_field(list, "drift_carry")),
-      .person = field_ints(list, "person", n, 1, INT_MAX),
-      .depth = r_depths(r_field(list, "depth"), n),
-      .rating = field_doubles(list, "rating", n),
-      .impression = field_doubles(list, "impression", n),
-      .strength = field_doubles(list, "strength", n),
-      .error_variance = field_doubles(list, "error_variance", n),
-      .run_offset = field_doubles(list, "run_offset", n),
-      .run_variance = field_doubles(list, "run_variance", n)};
-  const char *names[] = {"shift", "pull", ""};
-  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  double *shift = r_new_doubles(result, 0, n),
-         *pull = r_new_doubles(result, 1, n);
+/* New values of the nodes, and each trial's parts at them. */
+SEXP judgr_mixed_draw(SEXP network, SEXP choice, SEXP normals) {
   judgr_host host = r_host();
-  mixed_forecast(&host, &model, shift, pull);
+  mixed_model model;
+  r_model(&host, network, choice, &model);
+  const R_xlen_t n = (R_xlen_t)model.network.pull.n_trials;
+  const char *names[] = {"impression", "baseline", "error", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  double *impression = r_new_doubles(result, 0, n),
+         *baseline = r_new_doubles(result, 1, n),
+         *error = r_new_doubles(result, 2, n);
+  if (!model_hold(&model))
+    Rf_error("judgr's C code expected rising cuts");
+  network_draw(&model.network,
+               r_doubles(normals, (R_xlen_t)model.network.n_nodes), model.mean);
+  for (size_t t = 0; t < (size_t)n; t++) {
+    const trial_parts parts = network_trial(&model.network, t, model.mean, 1);
+    error[t] = model.mean[network_first_trial(&model.network) + t];
+    impression[t] = parts.impression;
+    baseline[t] = error[t] - parts.shown;
+  }
+  UNPROTECT(1);
+  return result;
+}
+
+static factor_side r_side(SEXP result, R_xlen_t i, SEXP index, SEXP size,
+                          R_xlen_t cells) {
+  const char *names[] = {"mean", "variance", ""};
+  SEXP list = new_list(result, i, names);
+  const int n = r_int(size, 1, INT_MAX);
+  const factor_side side = {(size_t)n, r_ints(index, cells, 1, n),
+                            r_new_doubles(list, 0, n),
+                            r_new_doubles(list, 1, n)};
+  return side;
+}
+
+SEXP judgr_mixed_factor(SEXP cells) {
+  const R_xlen_t n = field_length(cells, "value");
+  const factor_data data = {(size_t)n, field_doubles(cells, "value", n),
+                            field_doubles(cells, "precision", n)};
+  const char *names[] = {"loading", "factor", "gain", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  const factor_side people = r_side(result, 0, r_field(cells, "person"),
+                                    r_field(cells, "n_people"), n),
+                    stimuli = r_side(result, 1, r_field(cells, "stimulus"),
+                                     r_field(cells, "n_stimuli"), n);
+  judgr_host host = r_host();
+  double *gain = r_new_doubles(result, 2, 1);
+  *gain = factors_leading(&host, &data, &people, &stimuli);
   UNPROTECT(1);
   return result;
 }

@@ -2,8 +2,6 @@
 
 #include <limits.h>
 
-#include "numeric/vector.h"
-
 const int *r_depths(SEXP x, R_xlen_t n) {
   const int *depth = r_ints(x, n, 0, INT_MAX);
   for (R_xlen_t t = 0; t < n; t++) {
@@ -38,29 +36,6 @@ SEXP judgr_group_sums(SEXP x, SEXP group, SEXP n_groups) {
     sums[k] = 0;
   for (R_xlen_t i = 0; i < n; i++)
     sums[index[i] - 1] += values[i];
-  UNPROTECT(1);
-  return out;
-}
-
-/* A matrix times a sparse one: adds each column `from` of x, times `weight`, to
- * column `to` of a result with `n_columns`. */
-SEXP judgr_sparse_product(SEXP x, SEXP from, SEXP to, SEXP weight,
-                          SEXP n_columns) {
-  const R_xlen_t n = Rf_xlength(weight);
-  const int rows = Rf_nrows(x), size = r_int(n_columns, 0, INT_MAX);
-  const double *values = r_doubles(x, (R_xlen_t)rows * Rf_ncols(x)),
-               *weights = r_doubles(weight, n);
-  const int *source = r_ints(from, n, 1, Rf_ncols(x)),
-            *target = r_ints(to, n, 1, size);
-  SEXP out = PROTECT(Rf_allocMatrix(REALSXP, rows, size));
-  double *sums = REAL(out);
-  for (R_xlen_t k = 0; k < Rf_xlength(out); k++)
-    sums[k] = 0;
-  const size_t height = (size_t)rows;
-  for (R_xlen_t i = 0; i < n; i++) {
-    vector_add(height, weights[i], values + (size_t)(source[i] - 1) * height,
-               sums + (size_t)(target[i] - 1) * height);
-  }
   UNPROTECT(1);
   return out;
 }

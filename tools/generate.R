@@ -21,18 +21,32 @@ write_makevars <- function() {
   ), "src/Makevars")
 }
 
-# Registers each `SEXP judgr_name(...)` of src/r_*.c as `C_name`.
+# Registers each `SEXP judgr_name(...)` of src/r_*.c as `C_name`, and lists each
+# `family_name` of src/family.
 write_init <- function() {
   files <- sort(Sys.glob("src/r_*.c"), method = "radix")
   code <- paste(unlist(lapply(files, readLines)), collapse = " ")
   heads <- regmatches(code, gregexpr("SEXP judgr_\\w+\\([^)]*\\)", code))[[1]]
   names <- sub("SEXP judgr_(\\w+).*", "\\1", heads)
   counts <- lengths(gregexpr("SEXP", heads)) - 1L
+  families <- unlist(lapply(Sys.glob("src/family/*.c"), readLines))
+  families <- sort(method = "radix", sub(
+    "const family_kind (\\w+).*", "\\1",
+    grep("^const family_kind family_", families, value = TRUE)
+  ))
   writeLines(c(
     paste("/*", stamp, "*/"),
     "#include <R_ext/Rdynload.h>",
     "#include <R_ext/Visibility.h>",
     "#include <Rinternals.h>",
+    "",
+    "#include \"family/family.h\"",
+    "",
+    sprintf("extern const family_kind %s;", toString(families)),
+    sprintf(
+      "const family_kind *const family_kinds[] = {%s, NULL};",
+      toString(paste0("&", families))
+    ),
     "",
     sprintf("%s;", gsub(" +", " ", heads)),
     "",

@@ -5,7 +5,7 @@
 
 #include "numeric/vector.h"
 
-/* The state: these two, then h + 1 ratings less their baseline, in a ring. */
+/* The state: these two, then h + 1 scores less their baseline, in a ring. */
 enum { DRIFT, RUN, RECENT };
 
 typedef struct {
@@ -33,44 +33,63 @@ static void replace(const filter *f, size_t i, double constant,
   memset(f->loading, 0, f->n * sizeof(double));
 }
 
-static void observe(const filter *f, size_t now, double rating) {
-  f->loading[DRIFT] = f->loading[RUN] = f->loading[now] = 1;
-  const double variance = load(f),
-               surprise = rating - vector_dot(f->n, f->loading, f->mean);
-  vector_add(f->n, surprise / variance, f->product, f->mean);
+static void load_shift(const filter *f, double sign) {
+  f->loading[DRIFT] = f->loading[RUN] = sign;
+}
+
+/* Takes in a rating, given `product` for its latent value. From then on the
+ * state holds its score in place of that value. */
+static void observe(const filter *f, size_t now, const family_answer *answer,
+                    double score) {
+  vector_add(f->n, answer->slope, f->product, f->mean);
   for (size_t i = 0; i < f->n; i++)
-    vector_add(f->n, -f->product[i] / variance, f->product,
+    vector_add(f->n, -f->product[i] * answer->curvature, f->product,
                f->covariance + i * f->n);
-  memset(f->loading, 0, f->n * sizeof(double));
+  load_shift(f, -1);
+  replace(f, now, score, 0);
 }
 
 void mixed_forecast(judgr_host *host, const forecast_model *model,
-                    double *shift, double *pull) {
-  const size_t ring = model->h + 1, n = RECENT + ring;
+                    const forecast *out) {
+  const pull_series *series = &model->series;
+  const pull_model *pull = &series->pull;
+  const size_t ring = pull->h + 1, n = RECENT + ring;
   const filter f = {n, host_doubles(host, n), host_doubles(host, n * n),
                     host_doubles(host, n), host_doubles(host, n)};
-  for (size_t t = 0; t < model->n_trials; t++) {
-    const size_t depth = (size_t)model->depth[t], now = RECENT + t % ring;
+  for (size_t t = 0; t < pull->n_trials; t++) {
+    const size_t now = RECENT + t % ring;
     const int first = t == 0 || model->person[t] != model->person[t - 1];
     const double carry = first ? 0 : model->drift_carry;
     f.loading[DRIFT] = carry;
     replace(&f, DRIFT, 0, model->drift_variance * (1 - carry * carry));
-    if (depth == 0)
+    if (pull->depth[t] == 0)
       replace(&f, RUN, model->run_offset[t], model->run_variance[t]);
 
-    double known = model->impression[t];
-    for (size_t k = 1; k <= model->h && k <= depth; k++) {
-      const double w = model->w[k - 1] + (k == 1 ? model->w_change[t] : 0),
-                   g = model->g[k - 1] + (k == 1 ? model->g_change[t] : 0);
-      known += model->strength[t] * w * model->impression[t - k];
-      f.loading[RECENT + (t - k) % ring] = model->strength[t] * g;
+    double known = series->impression[t];
+    for (size_t k = pull_count(pull, t); k-- > 0;) {
+      const pull_source from = pull_from(pull, t, k);
+      const double unit = series->strength[t] * from.unit;
+      known +=
+          unit * series->parameters[from.w] * series->impression[t - from.back];
+      f.loading[RECENT + (t - from.back) % ring] +=
+          unit * series->parameters[from.g];
     }
     replace(&f, now, known, model->error_variance[t]);
 
-    shift[t] = f.mean[DRIFT] + f.mean[RUN];
-    pull[t] = f.mean[now] - model->impression[t];
-    if (!isnan(model->rating[t]))
-      observe(&f, now, model->rating[t]);
+    out->shift[t] = f.mean[DRIFT] + f.mean[RUN];
+    out->pull[t] = f.mean[now] - series->impression[t];
+    load_shift(&f, 1);
+    f.loading[now] = 1;
+    out->variance[t] = load(&f);
+    memset(f.loading, 0, n * sizeof(double));
+    if (!isnan(model->rating[t])) {
+      const family_answer answer = series->family.kind->observe(
+          &series->family, model->rating[t],
+          series->baseline[t] + out->shift[t] + f.mean[now], out->variance[t]);
+      observe(&f, now, &answer,
+              score_of(&series->scores, model->rating[t]) -
+                  series->baseline[t]);
+    }
     host_tick(host, 5.0 * (double)(n * n));
   }
 }

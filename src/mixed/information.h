@@ -1,30 +1,19 @@
 /* An estimate of the Fisher information that needs solves and no traces: the
- * average information of Gilmour, Thompson and Cullis (1995).
- *
- * Each parameter has a direction, which is how far it moves each equation. The
- * information is half the product of two directions, less what the unknowns can
- * absorb of it. We depart from the paper in taking the shared nodes as given
- * for the lag weights: a few stimuli would make their part very noisy. */
+ * average information of Gilmour, Thompson and Cullis (1995). It is the product
+ * of two parameters' directions, less what the unknowns can absorb of them. */
 #ifndef JUDGR_MIXED_INFORMATION_H
 #define JUDGR_MIXED_INFORMATION_H
 
-#include "mixed/block.h"
+#include "mixed/directions.h"
 
 typedef struct {
-  size_t n, columns; /* parameters, and that number padded */
-  double *twice;     /* [n, columns] twice the information */
-  double *passed;    /* [shared slots, columns] from the people so far */
-  int *row;          /* [n_nodes] a node's equation in its block */
-  room rooms[5];
-} mixed_information;
+  mixed_directions directions;
+  room rooms[1];
+} information_work;
 
-mixed_information information_new(const block *shared);
-
-/* Adds the part of an eliminated block, given the posterior mean[n_nodes] and
- * residual[n_nodes] of its nodes. The shared block must come last, before it is
- * inverted or from a copy that was not. */
-void information_add(mixed_information *information, block *b,
-                     const block *shared, const double *mean,
-                     const double *residual);
+/* Writes out[n_free, n_free] for an evaluated model, with its priors' part.
+ * `work` starts zeroed. Loose nodes absorb for at most `steps` steps. */
+void information_find(information_work *work, mixed_model *model,
+                      direction_use use, int steps, double *out);
 
 #endif

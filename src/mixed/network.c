@@ -2,99 +2,106 @@
 
 #include <math.h>
 
-static size_t first_trial(const mixed_network *network) {
-  return network->n_nodes - network->n_trials;
-}
-
-static size_t lags_in_reach(const mixed_network *network, size_t i) {
-  if (i < first_trial(network))
-    return 0;
-  const size_t depth = (size_t)network->depth[i - first_trial(network)];
-  return depth < network->h ? depth : network->h;
-}
-
-size_t network_most_entries(const mixed_network *network, size_t i) {
-  const size_t lags = lags_in_reach(network, i);
-  const int *first = network->first_link;
-  const size_t previous = lags > 0 ? 1 + (size_t)(first[i] - first[i - 1]) : 0;
-  return 1 + lags + (size_t)(first[i + 1] - first[i - lags]) +
-         network->n_moderators * previous;
-}
-
-double network_variance(const mixed_network *network, size_t i) {
-  const int parameter = network->variance_parameter[i];
-  return parameter == NO_PARAMETER
-             ? network->base[i]
-             : network->base[i] +
-                   network->weight[i] * network->parameters[parameter];
-}
-
-double network_strength(const mixed_network *network, size_t i) {
-  return i < first_trial(network) ? 1
-                                  : network->strength[i - first_trial(network)];
-}
-
-static network_entry new_entry(const mixed_network *network, int node,
-                               int parameter, double unit, double strength) {
-  const network_entry entry = {node, parameter,
-                               parameter == NO_PARAMETER
-                                   ? unit
-                                   : unit * strength *
-                                         network->parameters[parameter],
-                               unit};
-  return entry;
-}
-
-/* Writes the pull of an earlier trial, times `unit`, with the weights at
- * `place`. Returns the number of entries. */
-static size_t write_pull(const mixed_network *network, size_t earlier,
-                         size_t place, double unit, double strength,
-                         network_entry *entries) {
-  const int w = network->w_parameter[place], g = network->g_parameter[place];
-  size_t n = 0;
-  entries[n++] = new_entry(network, (int)earlier, g, -unit, strength);
-  for (int link = network->first_link[earlier];
-       link < network->first_link[earlier + 1]; link++) {
-    const int impression = network->is_impression[link];
-    const double coefficient = unit * network->coefficient[link];
-    entries[n++] = new_entry(network, network->parent[link], impression ? w : g,
-                             impression ? -coefficient : coefficient, strength);
+network_entry *network_entries(const judgr_host *host,
+                               const mixed_network *network) {
+  size_t links = 0;
+  for (size_t i = 0; i < network->n_nodes; i++) {
+    const size_t n =
+        (size_t)(network->first_link[i + 1] - network->first_link[i]);
+    links = n > links ? n : links;
   }
-  return n;
+  const size_t sources = network->pull.h + network->pull.n_moderators;
+  return host_alloc(host, (1 + links) * (1 + sources) + 2 * network->n_products,
+                    sizeof(network_entry));
+}
+
+/* Returns the place of the next entry. */
+static inline network_entry *write_entry(const mixed_network *network,
+                                         network_entry *entry, int node,
+                                         int parameter, double unit) {
+  if (network->place[node] == PLACE_OFF)
+    return entry;
+  entry->node = node;
+  entry->parameter = parameter;
+  entry->unit = unit;
+  entry->multiplier =
+      parameter == NO_INDEX ? unit : unit * network->parameters[parameter];
+  return entry + 1;
+}
+
+static network_entry *write_pull(const mixed_network *network, size_t i,
+                                 network_entry *next) {
+  const size_t t = i - network_first_trial(network),
+               n = pull_count(&network->pull, t);
+  for (size_t k = 0; k < n; k++) {
+    const pull_source from = pull_from(&network->pull, t, k);
+    const size_t earlier = i - from.back;
+    const double unit = from.unit * network->strength[network->owner[i]];
+    next = write_entry(network, next, (int)earlier, from.g, -unit);
+    for (int link = network->first_link[earlier];
+         link < network->first_link[earlier + 1]; link++) {
+      const int impression = network->is_impression[link];
+      next = write_entry(
+          network, next, network->parent[link], impression ? from.w : from.g,
+          (impression ? -unit : unit) * network->coefficient[link]);
+    }
+  }
+  return next;
 }
 
 size_t network_equation(const mixed_network *network, size_t i,
                         network_entry *entries) {
-  const double strength = network_strength(network, i);
-  const int *first = network->first_link;
-  size_t n = 0;
-  entries[n++] = new_entry(network, (int)i, NO_PARAMETER, 1, strength);
-  for (int link = first[i]; link < first[i + 1]; link++) {
-    entries[n++] =
-        new_entry(network, network->parent[link], network->link_parameter[link],
-                  -network->coefficient[link], strength);
+  network_entry *next = write_entry(network, entries, (int)i, NO_INDEX, 1);
+  for (int link = network->first_link[i]; link < network->first_link[i + 1];
+       link++) {
+    next =
+        write_entry(network, next, network->parent[link],
+                    network->link_parameter[link], -network->coefficient[link]);
   }
+  const size_t cell = i - network->first_cell, n = network->n_cells;
+  for (size_t k = 0; cell < n && k < 2 * network->n_products; k++) {
+    next = write_entry(network, next, network->factors[k * n + cell], NO_INDEX,
+                       -network->factor_mean[(k ^ 1) * n + cell]);
+  }
+  if (i >= network_first_trial(network))
+    next = write_pull(network, i, next);
+  return (size_t)(next - entries);
+}
 
-  const size_t lags = lags_in_reach(network, i);
-  for (size_t k = 1; k <= lags; k++)
-    n += write_pull(network, i - k, k - 1, 1, strength, entries + n);
-  for (size_t m = 0; lags > 0 && m < network->n_moderators; m++) {
-    const double value =
-        network->moderator[m * network->n_trials + i - first_trial(network)];
-    n += write_pull(network, i - 1, network->h + m, value, strength,
-                    entries + n);
+trial_parts network_trial(const mixed_network *network, size_t t,
+                          const double *values, size_t stride) {
+  const size_t i = network_first_trial(network) + t;
+  trial_parts parts = {0, values[i * stride]};
+  for (int link = network->first_link[i]; link < network->first_link[i + 1];
+       link++) {
+    const double term = network->coefficient[link] *
+                        values[(size_t)network->parent[link] * stride];
+    if (network->is_impression[link])
+      parts.impression += term;
+    else
+      parts.shown -= term;
   }
-  return n;
+  return parts;
 }
 
 void network_draw(const mixed_network *network, const double *normals,
-                  network_entry *entries, double *values) {
+                  double *values) {
+  const size_t first_trial = network_first_trial(network), n = network->n_cells;
   for (size_t i = 0; i < network->n_nodes; i++) {
-    if (isinf(network->base[i]))
+    if (network->place[i] == PLACE_OFF || network->place[i] == PLACE_FIXED ||
+        isinf(network->base[i]))
       continue;
-    values[i] = sqrt(network_variance(network, i)) * normals[i];
-    const size_t n = network_equation(network, i, entries);
-    for (size_t k = 1; k < n; k++)
-      values[i] -= entries[k].multiplier * values[entries[k].node];
+    values[i] =
+        sqrt(network->base[i] + network_own_variance(network, i)) * normals[i];
+    for (int link = network->first_link[i];
+         i < first_trial && link < network->first_link[i + 1]; link++) {
+      const int parameter = network->link_parameter[link];
+      values[i] += network->coefficient[link] * values[network->parent[link]] *
+                   (parameter == NO_INDEX ? 1 : network->parameters[parameter]);
+    }
+    const size_t cell = i - network->first_cell;
+    for (size_t k = 0; cell < n && k < 2 * network->n_products; k += 2)
+      values[i] += values[network->factors[k * n + cell]] *
+                   values[network->factors[(k + 1) * n + cell]];
   }
 }

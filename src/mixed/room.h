@@ -28,9 +28,4 @@ static inline double *room_zeros(const judgr_host *host, room *r,
                           count * sizeof(double));
 }
 
-/* Rows of a multiple of eight let the vector loops run with no remainder. */
-static inline size_t padded(size_t n) {
-  return (n + 7) / 8 * 8;
-}
-
 #endif

@@ -1,162 +1,68 @@
 #include "mixed/tier.h"
 
-#include <math.h>
-
-#include <R_ext/Lapack.h>
-
+#include "numeric/rows.h"
 #include "numeric/symmetric.h"
 #include "numeric/vector.h"
 
-enum { INNER, COUPLING, SOLVED, PRODUCT, COPY, TAPS };
+enum { COPY, SOLVED, PRODUCT, TERMS };
 
-void tier_reset(tier *t, size_t n, size_t band, size_t reach) {
-  t->n = n;
+tier tier_new(const judgr_host *host, size_t n, size_t band, size_t reach) {
   /* A band this wide saves nothing over the dense routines. */
-  t->dense = 2 * band >= n;
-  t->band = t->dense ? n : band;
-  t->stride = t->band;
-  t->reach = reach;
-  t->width = padded(reach);
-  t->inner = room_zeros(t->host, &t->rooms[INNER], n * (t->band + 1));
-  t->coupling = room_zeros(t->host, &t->rooms[COUPLING], n * t->width);
-  t->solved = room_zeros(t->host, &t->rooms[SOLVED], n * t->width);
+  tier t = {.n = n, .reach = reach, .dense = n > 16 && 2 * band >= n};
+  t.band = t.inner.stride = t.dense ? n : band;
+  t.inner.at = host_doubles(host, tier_size(&t));
+  t.first = host_alloc(host, n + 1, sizeof(size_t));
+  return t;
+}
+
+size_t tier_size(const tier *t) {
+  return t->n * (t->band + 1);
 }
 
 /* How many elements of row i lie right of the diagonal and within the band. */
-static size_t ahead(const tier *t, size_t i) {
+static inline size_t ahead(const tier *t, size_t i) {
   return t->n - 1 - i < t->band ? t->n - 1 - i : t->band;
 }
 
-static double *diagonal(const tier *t, size_t i) {
-  return t->inner + i * t->stride + i;
+static inline double *diagonal(matrix a, size_t i) {
+  return a.at + i * a.stride + i;
 }
 
-/* inner = U' D U, U having a unit diagonal. Stores 1 / D, and minus U. */
+/* inner = U' D U, U having a unit diagonal. Stores 1 / D, and minus U. LAPACK
+ * takes three times as long over bands this narrow. */
 static double factor_band(const tier *t) {
-  const int n = (int)t->n, band = (int)t->band, rows = band + 1;
-  int info = 0;
-  F77_CALL(dpbtrf)("L", &n, &band, t->inner, &rows, &info FCONE);
-  if (info != 0)
-    return NAN;
-  double log_det = 0;
+  log_sum log_det = {1, 0};
   for (size_t i = 0; i < t->n; i++) {
-    double *row = diagonal(t, i);
-    const double scale = 1 / row[0];
-    log_det += 2 * log(row[0]);
-    row[0] = scale * scale;
-    for (size_t k = 1; k <= ahead(t, i); k++)
-      row[k] *= -scale;
-  }
-  return log_det;
-}
-
-static void solve_band(tier *t, double *x, size_t columns) {
-  double *taps = room_zeros(t->host, &t->rooms[TAPS], t->band);
-  for (size_t i = 1; i < t->n; i++) {
-    const size_t behind = i < t->band ? i : t->band;
-    for (size_t k = 1; k <= behind; k++)
-      taps[k - 1] = diagonal(t, i - k)[k];
-    vector_filter(columns, x + (i - 1) * columns, taps, (int)behind,
-                  -(ptrdiff_t)columns, x + i * columns);
-  }
-  for (size_t i = t->n; i-- > 0;) {
-    const double *row = diagonal(t, i);
-    vector_scale(columns, row[0], x + i * columns);
-    vector_filter(columns, x + (i + 1) * columns, row + 1, (int)ahead(t, i),
-                  (ptrdiff_t)columns, x + i * columns);
-  }
-  host_tick(t->host, 2.0 * (double)(t->n * (t->band + 1) * columns));
-}
-
-/* x[n, columns] = inner^-1 x. A dense `inner` holds its inverse. */
-static void solve(tier *t, double *x, size_t columns) {
-  if (!t->dense) {
-    solve_band(t, x, columns);
-    return;
-  }
-  const size_t size = t->n * columns;
-  double *copy = room_for(t->host, &t->rooms[COPY], size, sizeof(double));
-  memcpy(copy, x, size * sizeof(double));
-  memset(x, 0, size * sizeof(double));
-  for (size_t i = 0; i < t->n; i++) {
-    vector_filter(columns, copy, t->inner + i * t->n, (int)t->n,
-                  (ptrdiff_t)columns, x + i * columns);
-    host_tick(t->host, (double)size);
-  }
-}
-
-/* outer[reach, stride] -= coupling' x, for x[n, columns]. */
-static void subtract_coupled(const tier *t, const double *x, size_t columns,
-                             double *outer, size_t stride) {
-  for (size_t i = 0; i < t->n; i++) {
-    const double *row = t->coupling + i * t->width;
-    for (size_t c = 0; c < t->reach; c++) {
-      if (row[c] != 0)
-        vector_add(columns, -row[c], x + i * columns, outer + c * stride);
+    double *row = diagonal(t->inner, i);
+    if (!(row[0] > 0))
+      return NAN;
+    log_sum_add(&log_det, row[0]);
+    const double scale = row[0] = 1 / row[0];
+    const size_t n = ahead(t, i);
+    for (size_t k = 1; k <= n; k++) {
+      const double factor = -row[k] * scale;
+      double *later = diagonal(t->inner, i + k);
+      for (size_t j = k; factor != 0 && j <= n; j++)
+        later[j - k] += factor * row[j];
+      row[k] = factor;
     }
   }
+  return log_sum_value(&log_det);
 }
 
-static double eliminate_dense(tier *t) {
-  const size_t n = t->n, width = t->width;
-  const double log_det = symmetric_invert(
-      t->host, (int)n, t->inner,
-      room_for(t->host, &t->rooms[COPY], symmetric_invert_scratch((int)n),
-               sizeof(double)));
-  /* Summed by column, so that each element of `coupling` is one vector step. */
-  double *by_column = room_zeros(t->host, &t->rooms[PRODUCT], n * width);
-  for (size_t i = 0; i < n; i++) {
-    for (size_t c = 0; c < t->reach; c++) {
-      const double value = t->coupling[i * width + c];
-      if (value != 0)
-        vector_add(n, value, t->inner + i * n, by_column + c * n);
-    }
-  }
-  for (size_t i = 0; i < n; i++) {
-    for (size_t c = 0; c < t->reach; c++)
-      t->solved[i * width + c] = by_column[c * n + i];
-  }
-  return log_det;
+static weighted_row *term_room(tier_work *work, size_t n) {
+  return room_for(work->host, &work->rooms[TERMS], n, sizeof(weighted_row));
 }
 
-double tier_eliminate(tier *t, double *outer, size_t stride) {
-  const double log_det = t->dense ? eliminate_dense(t) : factor_band(t);
-  if (isnan(log_det))
-    return log_det;
-  if (!t->dense) {
-    memcpy(t->solved, t->coupling, t->n * t->width * sizeof(double));
-    solve_band(t, t->solved, t->width);
-  }
-  subtract_coupled(t, t->solved, t->width, outer, stride);
-  return log_det;
-}
-
-void tier_forward(tier *t, double *x, size_t columns) {
-  solve(t, x, columns);
-  subtract_coupled(t, x, columns, x + t->n * columns, columns);
-}
-
-/* These loops are too short to gain from the vector routines. */
-void tier_forward_one(const tier *t, double *x, double *scratch) {
-  double *restrict rest = x + t->n;
+/* For one right-hand side. */
+static void solve_band_once(const tier *t, double *x) {
   for (size_t i = 0; i < t->n; i++) {
-    const double *row = t->solved + i * t->width, value = x[i];
-    for (size_t c = 0; c < t->reach; c++)
-      rest[c] -= row[c] * value;
-  }
-  if (t->dense) {
-    memcpy(scratch, x, t->n * sizeof(double));
-    for (size_t i = 0; i < t->n; i++)
-      x[i] = vector_dot(t->n, t->inner + i * t->n, scratch);
-    return;
-  }
-  for (size_t i = 0; i < t->n; i++) {
-    const double *row = diagonal(t, i), value = x[i];
+    const double *row = diagonal(t->inner, i), value = x[i];
     for (size_t k = ahead(t, i); k > 0; k--)
       x[i + k] += row[k] * value;
   }
   for (size_t i = t->n; i-- > 0;) {
-    const double *row = diagonal(t, i);
+    const double *row = diagonal(t->inner, i);
     double sum = row[0] * x[i];
     for (size_t k = ahead(t, i); k > 0; k--)
       sum += row[k] * x[i + k];
@@ -164,74 +70,231 @@ void tier_forward_one(const tier *t, double *x, double *scratch) {
   }
 }
 
-tier tier_keep(const tier *t) {
-  const size_t inner = t->n * (t->band + 1);
-  tier kept = {.host = t->host,
-               .n = t->n,
-               .band = t->band,
-               .reach = t->reach,
-               .width = t->reach,
-               .stride = t->stride,
-               .dense = t->dense};
-  kept.inner = host_doubles(t->host, inner + t->n * t->reach);
-  kept.solved = kept.inner + inner;
-  memcpy(kept.inner, t->inner, inner * sizeof(double));
-  for (size_t i = 0; i < t->n; i++) {
-    for (size_t c = 0; c < t->reach; c++)
-      kept.solved[i * t->reach + c] = t->solved[i * t->width + c];
+ALSO_AVX2
+static void solve_band(const tier *t, weighted_row *terms, matrix x,
+                       size_t width) {
+  for (size_t i = 1; i < t->n; i++) {
+    double *own = x.at + i * x.stride;
+    size_t n = 1;
+    terms[0] = (weighted_row){1, own};
+    for (size_t k = i < t->band ? i : t->band; k > 0; k--) {
+      terms[n] =
+          (weighted_row){diagonal(t->inner, i - k)[k], own - k * x.stride};
+      n += terms[n].weight != 0;
+    }
+    if (n > 1)
+      row_combine(width, terms, n, own);
   }
-  return kept;
+  for (size_t i = t->n; i-- > 0;) {
+    const double *row = diagonal(t->inner, i);
+    double *own = x.at + i * x.stride;
+    size_t n = 0;
+    for (size_t k = ahead(t, i) + 1; k-- > 0;) {
+      terms[n] = (weighted_row){row[k], own + k * x.stride};
+      n += row[k] != 0;
+    }
+    row_combine(width, terms, n, own);
+  }
 }
 
-void tier_backward(const tier *t, double *x) {
-  for (size_t i = 0; i < t->n; i++) {
-    const double *row = t->solved + i * t->width;
-    double sum = 0;
-    for (size_t c = 0; c < t->reach; c++)
-      sum += row[c] * x[t->n + c];
-    x[i] -= sum;
+/* x[n, width] = inner^-1 x */
+static void solve(const tier *t, tier_work *work, matrix x, size_t width) {
+  const size_t n = t->n;
+  if (!t->dense) {
+    if (x.stride == 1)
+      solve_band_once(t, x.at);
+    else
+      solve_band(t, term_room(work, t->band + 2), x, width);
+    host_tick(work->host, 2.0 * (double)(tier_size(t) * width));
+    return;
   }
+  double *copy =
+      room_for(work->host, &work->rooms[COPY], n * width, sizeof(double));
+  for (size_t i = 0; i < n; i++) {
+    memcpy(copy + i * width, x.at + i * x.stride, width * sizeof(double));
+    memset(x.at + i * x.stride, 0, width * sizeof(double));
+  }
+  for (size_t i = 0; i < n; i++) {
+    if (width == 1)
+      x.at[i * x.stride] = vector_dot(n, copy, t->inner.at + i * n);
+    else
+      vector_filter(width, copy, t->inner.at + i * n, (int)n, (ptrdiff_t)width,
+                    x.at + i * x.stride);
+    host_tick(work->host, (double)(n * width));
+  }
+}
+
+/* Lists a row's elements that are not zero, and returns their number. */
+static size_t list_row(const double *row, size_t reach, int *column,
+                       double *value) {
+  size_t n = 0;
+  for (size_t c = 0; c < reach; c++) {
+    column[n] = (int)c;
+    value[n] = row[c];
+    n += row[c] != 0;
+  }
+  return n;
+}
+
+static void keep_coupling(tier *t, tier_work *work, matrix coupling) {
+  const size_t most = t->n * t->reach + 1;
+  int *column = room_for(work->host, &work->rooms[SOLVED], most, sizeof(int));
+  double *value =
+      room_for(work->host, &work->rooms[PRODUCT], most, sizeof(double));
+  size_t n = 0;
+  for (size_t i = 0; i < t->n; i++)
+    t->first[i + 1] = n += list_row(coupling.at + i * coupling.stride, t->reach,
+                                    column + n, value + n);
+  memcpy(room_for(work->host, &t->columns, n, sizeof(int)), column,
+         n * sizeof(int));
+  memcpy(room_for(work->host, &t->values, n, sizeof(double)), value,
+         n * sizeof(double));
+}
+
+/* outer -= coupling' x, leaving out what is well left of the diagonal if
+ * `upper`. */
+ALSO_AVX2
+static void subtract_coupled(const tier *t, matrix x, size_t width,
+                             matrix outer, int upper) {
+  const int *column = t->columns.memory;
+  const double *value = t->values.memory;
+  for (size_t i = 0; i < t->n; i++) {
+    for (size_t k = t->first[i]; k < t->first[i + 1]; k++) {
+      const size_t c = (size_t)column[k], skip = upper ? c / 4 * 4 : 0;
+      row_add(width - skip, -value[k], x.at + i * x.stride + skip,
+              outer.at + c * outer.stride + skip);
+    }
+  }
+}
+
+/* x = -inner^-1 coupling outer. */
+ALSO_AVX2
+static void follow(const tier *t, tier_work *work, matrix outer, size_t width,
+                   matrix x) {
+  const int *column = t->columns.memory;
+  const double *value = t->values.memory;
+  weighted_row *terms = term_room(work, t->reach);
+  for (size_t i = 0; i < t->n; i++) {
+    size_t n = 0;
+    for (size_t k = t->first[i]; k < t->first[i + 1]; k++)
+      terms[n++] = (weighted_row){-value[k],
+                                  outer.at + (size_t)column[k] * outer.stride};
+    row_combine(width, terms, n, x.at + i * x.stride);
+  }
+  solve(t, work, x, width);
+}
+
+/* x = inner^-1 coupling, given that it holds the coupling. With a dense
+ * inverse, a sum by column takes one step for each element of that. */
+static void solve_coupling(const tier *t, tier_work *work, matrix x) {
+  const size_t n = t->n;
+  if (!t->dense || 2 * t->first[n] > n * t->reach) {
+    solve(t, work, x, padded(t->reach));
+    return;
+  }
+  const int *column = t->columns.memory;
+  const double *value = t->values.memory;
+  double *by_column = room_zeros(work->host, &work->rooms[COPY], n * t->reach);
+  for (size_t i = 0; i < n; i++) {
+    for (size_t k = t->first[i]; k < t->first[i + 1]; k++)
+      vector_add(n, value[k], t->inner.at + i * n,
+                 by_column + (size_t)column[k] * n);
+  }
+  for (size_t i = 0; i < n; i++) {
+    for (size_t c = 0; c < t->reach; c++)
+      x.at[i * x.stride + c] = by_column[c * n + i];
+  }
+}
+
+double tier_eliminate(tier *t, tier_work *work, matrix coupling, matrix outer) {
+  const int n = (int)t->n;
+  const double log_det =
+      t->dense ? symmetric_invert(work->host, n, t->inner.at,
+                                  room_for(work->host, &work->rooms[COPY],
+                                           symmetric_invert_scratch(n),
+                                           sizeof(double)))
+               : factor_band(t);
+  if (isnan(log_det) || t->reach == 0)
+    return log_det;
+  keep_coupling(t, work, coupling);
+  solve_coupling(t, work, coupling);
+  subtract_coupled(t, coupling, padded(t->reach), outer, 1);
+  return log_det;
+}
+
+void tier_forward(const tier *t, tier_work *work, double *x, size_t lanes) {
+  const matrix own = {x, lanes}, rest = {x + t->n * lanes, lanes};
+  solve(t, work, own, lanes);
+  subtract_coupled(t, own, lanes, rest, 0);
+}
+
+void tier_backward(const tier *t, tier_work *work, double *x, size_t lanes) {
+  if (t->first[t->n] == 0)
+    return;
+  const size_t size = t->n * lanes;
+  const matrix rest = {x + size, lanes},
+               change = {room_for(work->host, &work->rooms[SOLVED], size,
+                                  sizeof(double)),
+                         lanes};
+  follow(t, work, rest, lanes, change);
+  vector_add(size, 1, change.at, x);
 }
 
 /* The band of inner^-1, by the recurrence of Takahashi, Fagan and Chen. */
-static void invert_band(tier *t) {
-  double *taps = room_zeros(t->host, &t->rooms[TAPS], t->band + 1);
+static void invert_band(const tier *t, matrix out) {
   for (size_t i = t->n; i-- > 0;) {
-    double *row = diagonal(t, i);
+    const double *taps = diagonal(t->inner, i);
+    double *row = diagonal(out, i);
     const size_t n = ahead(t, i);
-    memcpy(taps, row, (n + 1) * sizeof(double));
-    for (size_t j = 1; j <= n; j++) {
-      double sum = 0;
-      for (size_t k = 1; k < j; k++)
-        sum += taps[k] * diagonal(t, i + k)[j - k];
-      for (size_t k = j; k <= n; k++)
-        sum += taps[k] * diagonal(t, i + j)[k - j];
-      row[j] = sum;
-      row[0] += taps[j] * sum;
+    memset(row, 0, (n + 1) * sizeof(double));
+    for (size_t k = 1; k <= n; k++) {
+      const double *later = diagonal(out, i + k) - k, tap = taps[k];
+      double sum = tap * later[k];
+      for (size_t j = k + 1; j <= n; j++) {
+        sum += taps[j] * later[j];
+        row[j] += tap * later[j];
+      }
+      row[k] += sum;
+      row[0] += tap * row[k];
     }
+    row[0] += taps[0];
   }
 }
 
-void tier_invert(tier *t, const double *outer, size_t stride) {
-  const size_t width = t->width;
-  double *cross = room_zeros(t->host, &t->rooms[PRODUCT], t->n * width);
+ALSO_AVX2
+static void subtract_products(const tier *t, judgr_host *host, matrix cross,
+                              matrix solved, matrix out) {
+  const size_t width = solved.stride;
   for (size_t i = 0; i < t->n; i++) {
-    const double *row = t->coupling + i * width;
-    for (size_t c = 0; c < t->reach; c++) {
-      if (row[c] != 0)
-        vector_add(width, -row[c], outer + c * stride, cross + i * width);
-    }
+    double *row = diagonal(out, i);
+    const size_t n = ahead(t, i);
+    for (size_t k = 0; k <= n; k++)
+      row[k] -= row_dot(width, cross.at + i * cross.stride,
+                        solved.at + (i + k) * width);
+    host_tick(host, (double)(width * (n + 1)));
   }
-  solve(t, cross, width);
-  memcpy(t->coupling, cross, t->n * width * sizeof(double));
+}
 
+void tier_invert(const tier *t, tier_work *work, matrix outer, matrix coupling,
+                 matrix inner) {
+  for (size_t i = 0; t->dense && i < t->n; i++)
+    memcpy(diagonal(inner, i), diagonal(t->inner, i),
+           (t->n - i) * sizeof(double));
   if (!t->dense)
-    invert_band(t);
+    invert_band(t, inner);
+  if (t->first[t->n] == 0)
+    return;
+
+  const size_t width = padded(t->reach);
+  const matrix solved = {
+      room_zeros(work->host, &work->rooms[PRODUCT], t->n * width), width};
+  const int *column = t->columns.memory;
+  const double *value = t->values.memory;
   for (size_t i = 0; i < t->n; i++) {
-    double *row = diagonal(t, i);
-    for (size_t k = 0; k <= ahead(t, i); k++)
-      row[k] -=
-          vector_dot(width, cross + i * width, t->solved + (i + k) * width);
-    host_tick(t->host, (double)(width * (ahead(t, i) + 1)));
+    for (size_t k = t->first[i]; k < t->first[i + 1]; k++)
+      solved.at[i * width + (size_t)column[k]] = value[k];
   }
+  solve_coupling(t, work, solved);
+  follow(t, work, outer, width, coupling);
+  subtract_products(t, work->host, coupling, solved, inner);
 }

@@ -1,15 +1,8 @@
 #include "numeric/vector.h"
 
-#include <limits.h> /* for __GLIBC__ */
 #include <string.h>
 
-/* Where it can, gcc also compiles a function for processors with AVX2, and the
- * loader picks one. Both copies do the same arithmetic in the same order. */
-#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 9
-#define ALSO_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
-#define ALSO_AVX2
-#endif
+#include "numeric/rows.h"
 
 ALSO_AVX2
 double vector_dot(size_t n, const double *x, const double *y) {
@@ -32,15 +25,6 @@ double vector_dot(size_t n, const double *x, const double *y) {
                  ((sum[1] + sum[3]) + (sum[5] + sum[7])));
 }
 
-static inline void add_products(const double *restrict x,
-                                const double *restrict y,
-                                double *restrict sum) {
-  sum[0] += x[0] * y[0];
-  sum[1] += x[1] * y[1];
-  sum[2] += x[2] * y[2];
-  sum[3] += x[3] * y[3];
-}
-
 ALSO_AVX2
 void vector_four_dots(size_t n, const double *restrict x,
                       const double *restrict y, double *restrict out) {
@@ -61,14 +45,6 @@ void vector_four_dots(size_t n, const double *restrict x,
     out[k] = vector_dot(n - i, x + i, y + i - k) +
              ((own[0] + own[2]) + (own[1] + own[3]));
   }
-}
-
-static inline void add_four(double a, const double *restrict x,
-                            double *restrict y) {
-  y[0] += a * x[0];
-  y[1] += a * x[1];
-  y[2] += a * x[2];
-  y[3] += a * x[3];
 }
 
 static inline void add_eight(double a, const double *restrict x,

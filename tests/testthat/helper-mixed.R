@@ -60,8 +60,28 @@ dense_at <- function(fit, data, ..., coefficients = coef(fit)) {
 
 plain_mixed <- function(...) i3_mixed(..., allow_for = "none")
 
-study_of <- function(data, run = NULL) {
-  mixed_study(read_trials(data, c(simulated_columns, run = run)), NULL)
+# A study with every term described, under a family as it starts.
+study_of <- function(data, run = NULL, family = "gaussian", conditions = NULL) {
+  trials <- read_covariates(
+    read_trials(data, c(simulated_columns, run = run)), data,
+    list(conditions = conditions), NULL
+  )
+  study <- with_family(mixed_study(trials, NULL), family)
+  describe_study(study, possible_terms(optional_terms, study), 3L)
+}
+
+# The model with its sites at rest, and its parameters where they are.
+at_rest <- function(model, study, ...) {
+  control <- mixed_control(0, 1e-12, 1e-8, 300)
+  evaluate_model(fit_model(model, study, control, character()), study, ...)
+}
+
+# Ratings on a scale of some points, with a share of them at its top.
+crowded <- function(data, points, top = 0.4) {
+  edge <- stats::quantile(data$rating, 1 - top)
+  step <- 2.5 * stats::sd(data$rating) / points
+  data$rating <- pmax(points + pmin(floor((data$rating - edge) / step), 0), 1)
+  data
 }
 
 # The share of a fit's intervals that hold the true impression.

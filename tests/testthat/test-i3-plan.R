@@ -79,7 +79,7 @@ test_that("a pilot's drift and rater terms reach the plan", {
     sd_drift = 1, run = "pass", sd_runs = 1, sd_scale = 0.5, sd_noise = 0.4,
     sd_shared_taste = 1.2
   )
-  terms <- setdiff(optional_terms, "first_trial")
+  terms <- setdiff(optional_terms, c("first_trial", "spread"))
   pilot <- i3_mixed(data, run = pass, h = 2, allow_for = terms)
   expect_identical(simulated_terms(pilot_effects(pilot)), terms)
   plan <- i3_plan(pilot, passes = 4, participants = 20, times = 3)

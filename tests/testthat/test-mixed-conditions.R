@@ -44,8 +44,10 @@ test_that("an effect between stimuli survives raters who stretch it", {
   )
   shared <- stats::ave(data$truth, data$stimulus) - mean(data$truth)
   data$rating <- data$rating + 0.6 * sin(data$participant) * shared
-  fit <- i3_mixed(data, conditions = ~condition, h = 0)
-  expect_true("scale" %in% fit$terms)
+  expect_false(
+    "scale" %in% i3_mixed(data, conditions = ~condition, h = 0)$terms
+  )
+  fit <- i3_mixed(data, conditions = ~condition, h = 0, allow_for = "scale")
   plain <- plain_mixed(data, conditions = ~condition, h = 0)
   columns <- c("estimate", "std.error")
   expect_equal(

@@ -7,7 +7,11 @@ log_mean_exp <- function(x, weights) {
 # nearly so. Integrating one person at a time is the literal check of that.
 integrate_people <- function(fit, data, name, grid, density) {
   own <- fit[[name]]$estimate
+  # A part of each level follows the person's stretch.
+  follows <- sum(fit$scale$level)
+  fit$sd[["level"]] <- sqrt(fit$sd[["level"]]^2 - sum(follows * fit$scale$sd)^2)
   at <- function(values) {
+    data$rating <- data$rating - follows * (values - 1)[data$participant]
     do.call(dense_at, c(list(fit, data), stats::setNames(list(values), name)))
   }
   held <- at(own)$log_lik

@@ -12,8 +12,8 @@ test_that("the chance of a crossing matches simulated likelihood ratios", {
 found <- function(seeds, make) {
   mean(vapply(seeds, function(seed) {
     study <- study_of(withr::with_seed(seed, make()))
-    tested <- test_carry_over(study, 1:3, mixed_control(0.02, 30))
-    tested$evidence$p.value < 0.05
+    guard <- fit_guard(plain_model(study), study)
+    test_carry_over(guard, study, 1:3)$p.value < 0.05
   }, logical(1)))
 }
 
@@ -50,7 +50,53 @@ test_that("people with opposite pulls are no evidence of a shared one", {
     i3_simulate(10, 20, 9:13, w = -0.3, g = 0)
   )
   fit <- plain_mixed(data, h = 1)
-  expect_lt(likelihood_ratio_test(tidy(fit, "tuning"))$p.value, 0.01)
+  expect_lt(anova(plain_mixed(data, h = 0), fit)[["Pr(>Chisq)"]][[2]], 0.01)
   expect_gt(glance(fit)$p.value, 0.05)
   expect_true("unsupported_lags" %in% doubts(fit)$kind)
+})
+
+test_that("each lag's score is measured from its mean over shuffled orders", {
+  withr::local_seed(1)
+  data <- no_pull(6, 1, 150, sd_scale = 0.5)
+  data$rating[c(3, 20)] <- NA
+  data$rating <- data$rating + (data$participant %% 2) * data$stimulus
+  study <- study_of(data)
+  model <- fit_model(
+    replace(plain_model(study), "restricted", TRUE), study, rough_control
+  )
+  slope <- function(data, ...) {
+    at <- evaluate_model(with_lags(model, 2L), study_of(data), ...)
+    at$gradient[weight_names(2)]
+  }
+  shuffled <- replicate(300, {
+    data$trial <- stats::runif(nrow(data))
+    slope(data)
+  })
+  centre <- slope(data) - slope(data, test = TRUE)
+  se <- apply(shuffled, 1, stats::sd) / sqrt(300)
+  expect_lt(max(abs(centre - rowMeans(shuffled)) / se), 3.5)
+})
+
+test_that("shuffled real ratings have no carry-over", {
+  skip_on_cran()
+  withr::local_seed(1)
+  for (name in c("projection_tonhauser", "truthfulness_roitero")) {
+    data <- utils::read.csv(real_data("studies", paste0(name, ".csv.gz")))
+    lags <- replicate(6, {
+      data$trial <- stats::runif(nrow(data))
+      glance(quietly(i3_mixed(data, allow_for = "none")))$h
+    })
+    expect_lte(sum(lags > 0), 1)
+  }
+})
+
+test_that("fillers that show the drift are not taken for a pull", {
+  reported <- sapply(1:15, function(seed) {
+    data <- simulate_seeded(seed, 20, 1, 30,
+      w = 0, g = 0, sd_drift = 1.5, sd_level = 2, condition = "within"
+    )
+    data$condition[data$stimulus %% 2 == 0 | data$trial == 1] <- NA
+    glance(quietly(plain_mixed(data, conditions = ~condition, h = 0:2)))$h > 0
+  })
+  expect_lte(sum(reported), 2)
 })

@@ -17,7 +17,10 @@ test_that("the drift plot follows each person's ratings", {
 test_that("the scale and raters plots show what raters() holds", {
   people <- raters(fit)
   lines <- ggplot2::layer_data(autoplot(fit, "scale", participant = 1:3), 3)
-  expect_equal(lines$slope, people$scale[1:3])
+  slopes <- sapply(split(lines, lines$PANEL), function(line) {
+    diff(range(line$y)) / diff(range(line$x))
+  })
+  expect_equal(unname(slopes), people$scale[1:3])
   points <- ggplot2::layer_data(autoplot(fit, "raters"), 2)
   expect_equal(points$x, c(people$level, people$scale))
 })

@@ -21,23 +21,26 @@ test_that("I3's entry points refuse a malformed series", {
 })
 
 test_that("the mixed model's entry points refuse a malformed network", {
-  study <- mixed_study(trials, NULL)
+  study <- study_of(simulate_seeded(1, 6, 2, 4))
   model <- with_lags(plain_model(study), 1L)
-  network <- mixed_design(model, study)$network
+  network <- study$exact$core
   evaluate <- function(...) {
-    edited <- utils::modifyList(network, list(...))
-    .Call(C_mixed_evaluate, edited, model$parameters, 0L, 1L)$deviance
+    study$exact$core <- utils::modifyList(network, list(...))
+    fit_model(model, study, no_search)$deviance
   }
   expect_true(is.finite(evaluate()))
   expect_error(evaluate(owner = rev(network$owner)), "parents before")
   expect_error(evaluate(parent = rev(network$parent)), "parents before")
   expect_error(evaluate(first_link = rev(network$first_link)), "parents before")
-  expect_error(evaluate(w_parameter = 99L), "integers from 0")
-  expect_error(evaluate(depth = integer(1e4)), "smaller network")
-  expect_identical(evaluate(weight = -network$weight), Inf)
-  study$rating[[1]] <- Inf
+  expect_error(evaluate(noisy = network$noisy + 2L), "integers from 0")
+  expect_error(evaluate(owner = 0L), "smaller network")
+  expect_identical(evaluate(base = network$base - 9), Inf)
   expect_error(
-    maximise(model, study, mixed_control(1e-3, 5)),
+    expected_rating(new_family("other"), 0, 1), "family that it knows"
+  )
+  expect_error(expected_rating(new_family("ordinal"), 0, 1), "family that it")
+  expect_error(
+    evaluate_model(model, with_ratings(study, replace(study$given, 1, Inf))),
     class = "judgr_error_numerical"
   )
 })

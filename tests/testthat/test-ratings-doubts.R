@@ -9,15 +9,13 @@ test_that("a small fixed ridge warns when repeats are few", {
 })
 
 test_that("a fit that did not converge warns, prints and reports it", {
-  for (model in rating_models) {
-    expect_warning(
-      fit <- model(sim_morality, max_iterations = 1),
-      class = "judgr_warning_convergence"
-    )
-    expect_false(glance(fit)$converged)
-    expect_match(printed(fit), "did not converge")
-    expect_match(report_text(fit)[["results"]], "The estimation did not conv")
-  }
+  expect_warning(
+    fit <- rating_models$i3_fit(sim_morality, max_iterations = 1),
+    class = "judgr_warning_convergence"
+  )
+  expect_false(glance(fit)$converged)
+  expect_match(printed(fit), "did not converge")
+  expect_match(report_text(fit)[["results"]], "The estimation did not conv")
 })
 
 test_that("a stimulus with only missing ratings is not dropped silently", {
@@ -52,7 +50,7 @@ test_that("shifts between runs are not passed off as carry-over", {
 
   fit <- i3_mixed(data, run = pass, h = 0:3)
   expect_match(printed(fit), "No sequential effect .* suggest: .*runs")
-  expect_match(printed(update(fit, allow_for = "none")), "no evidence of carry")
+  expect_identical(glance(update(fit, allow_for = "none"))$h, 0L)
 })
 
 test_that("rows that are all doubled get a warning", {

@@ -10,7 +10,8 @@ test_that("impressions keep the user's labels and their types", {
   expect_identical(levels(values$stimulus), levels(data$stimulus))
   expect_identical(sum(values$n), sum(!is.na(data$rating)))
   expect_named(
-    impressions(i3_mixed(data, h = 1)), c(names(values), "se", "lower", "upper")
+    impressions(i3_mixed(data, h = 1)),
+    c(names(values), "se", "lower", "upper", "latent")
   )
 })
 

@@ -59,7 +59,7 @@ test_that("a standard deviation far beyond the ratings' is doubted", {
   data <- simulate_seeded(1, 10, 2, 10)
   data$rating[[7]] <- 5000
   fit <- suppressWarnings(quiet_input(i3_mixed(
-    data, h = 0, allow_for = "none"
+    data, h = 0, allow_for = "none", family = "gaussian"
   )))
   expect_true("implausible" %in% doubts(fit)$kind)
   expect_no_match(report_text(fit)[["results"]], "Standard deviations, in")

@@ -1,0 +1,71 @@
+#' @exportS3Method emmeans::recover_data
+recover_data.i3_mixed <- function(object, # nolint: object_name_linter.
+                                  data = NULL, ...) {
+  # emmeans takes a string for the reason why there are no data.
+  fit <- tryCatch(
+    check_experiment(object, NULL), judgr_error = conditionMessage
+  )
+  if (is.character(fit)) {
+    return(fit)
+  }
+  terms <- fit$trials$codings$conditions$terms
+  environment(terms) <- globalenv()
+  analysed <- fit$trials$row[!is.na(fit$trials$rating)]
+  data <- data %||% formula_values(terms, fit$data[sort(analysed), ])
+  emmeans::recover_data(
+    call("i3_mixed", call("~", quote(rating), terms[[2]])), terms, NULL,
+    data = data, ...
+  )
+}
+
+#' @exportS3Method emmeans::emm_basis
+emm_basis.i3_mixed <- function(object, # nolint: object_name_linter.
+                               trms, xlev, grid, mode = "latent", ...) {
+  fit <- check_experiment(object, NULL)
+  mode <- check_choice(mode, c("latent", "rating"), call = NULL)
+  coding <- fit$trials$codings$conditions
+  x <- apply_coding(coding, grid, "conditions", NULL)
+  fixed <- fixed_effects(fit)
+  rows <- cbind(1, t(t(x) * coding$spread + coding$centre))
+  # emmeans strips the function's environment, so it gets ours as an argument.
+  df <- function(k, dfargs) dfargs$df(drop(k %*% dfargs$by), dfargs$fixed)
+  latent <- list(
+    X = rows, bhat = unname(fixed$estimate), nbasis = matrix(NA),
+    V = fixed$covariance, dffun = structure(df, mesg = "satterthwaite"),
+    dfargs = list(df = satterthwaite_df, fixed = fixed, by = diag(ncol(rows))),
+    misc = list()
+  )
+  if (is_linear(fit$family)) {
+    return(latent)
+  }
+  means <- expected_means(fit, x)
+  rating <- latent
+  rating[c("X", "bhat", "V")] <- list(
+    diag(nrow(x)), means$estimate,
+    means$slopes %*% means$covariance %*% t(means$slopes)
+  )
+  rating$dfargs$by <- rows * means$slopes[, 1]
+  if (mode == "rating") {
+    return(rating)
+  }
+  latent$misc <- list(
+    initMesg = "Results are latent. For mean ratings, use mode = \"rating\".",
+    postGridHook = respond_with_ratings, rating = rating
+  )
+  latent
+}
+
+# `type = "response"` asks for expected ratings too. They depend on each cell's
+# spread, so no inverse link would give them.
+respond_with_ratings <- function(object, ...) {
+  rating <- object@misc$rating
+  object@misc$rating <- NULL
+  if (identical(object@misc$predict.type, "response")) {
+    object@linfct <- rating$X
+    object@bhat <- rating$bhat
+    object@V <- rating$V
+    object@dfargs <- rating$dfargs
+    object@misc$initMesg <- NULL
+  }
+  object
+}

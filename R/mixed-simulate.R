@@ -1,0 +1,52 @@
+# The arguments of i3_simulate() that describe a mixed fit.
+pilot_effects <- function(pilot) {
+  sd <- pilot$sd[names(pilot$sd) != "scale"]
+  effects <- c(
+    if (pilot$h == 0) list(w = 0, g = 0) else lag_weights(pilot),
+    rlang::set_names(as.list(sd), paste0("sd_", names(sd))),
+    list(
+      mean = pilot$coefficients[[1]],
+      sd_susceptibility = pilot$susceptibility$sd %||% 0
+    )
+  )
+  if (!is_linear(pilot$family)) {
+    effects$scale <- structure(pilot$family, class = "judgr_family")
+  }
+  effects$drift_trials <- pilot$drift$trials
+  effects$run <- if (!is.null(pilot$runs)) "pass"
+  effects$sd_scale <- pilot$scale$sd
+  effects$sd_shared_taste <- pilot$shared_taste$sd
+  if (!is.null(pilot$noise)) {
+    effects$sd_noise <- pilot$noise$sd
+    # The simulation's noise factors have a geometric mean of 1.
+    typical <- exp(mean(log(pilot$noise$estimate)))
+    effects[c("sd_taste", "sd_error")] <- as.list(
+      typical * sd[c("taste", "error")]
+    )
+  }
+  effects
+}
+
+#' Ratings from a fit's model, for new people and stimuli
+#' @param trials List from `new_trials()`, with the fit's covariates.
+#' @param fit An `i3_mixed`.
+#' @noRd
+draw_like <- function(fit, trials) {
+  model <- utils::modifyList(noisy_defaults(), pilot_effects(fit))
+  model$changes <- series_weights(fit)$changes
+  model$spread <- trial_spreads(fit, trials)
+  model$first_trial <- fit$first_trial
+  parts <- fit$conditions
+  if (!is.null(parts)) {
+    sizes <- lengths(trials[c("participants", "stimuli")])
+    parts$slopes <- Map(function(slopes, n) {
+      shape <- eigen(slopes$covariance, symmetric = TRUE)
+      root <- sqrt(pmax(shape$values, 0)) * t(shape$vectors)
+      list(estimates = matrix(stats::rnorm(n * nrow(root)), n) %*% root)
+    }, parts$slopes, sizes)
+    model$added <- condition_shift(
+      parts, trials, trials$person, trials$stimulus
+    )
+  }
+  simulate_noisy(trials, NULL, model)$rating
+}

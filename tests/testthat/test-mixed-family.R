@@ -1,0 +1,194 @@
+latent <- simulate_seeded(1, 20, 2, 24, condition = "within", effect = 0.8)
+
+test_that("the family is chosen from the data, or named", {
+  family <- function(data, ...) glance(plain_mixed(data, h = 0, ...))$family
+  expect_identical(family(latent), "gaussian")
+  expect_identical(
+    family(simulate_seeded(1, 20, 2, 24, sd_noise = 0.6)), "gaussian"
+  )
+  expect_identical(family(crowded(latent, 2)), "ordinal")
+  expect_identical(family(crowded(latent, 11)), "ordinal")
+  expect_identical(family(crowded(latent, 100)), "monotone")
+  expect_identical(
+    family(transform(latent, rating = exp(rating / 3))), "monotone"
+  )
+  expect_identical(family(crowded(latent, 7), family = "gaussian"), "gaussian")
+  expect_error(family(latent, family = "ordinal"), class = "judgr_error_family")
+  expect_error(family(latent, family = "logit"), class = "judgr_error_argument")
+})
+
+test_that("an ordinal fit is clmm's", {
+  skip_if_not_installed("ordinal")
+  data <- simulate_seeded(2, 30, 1, 30,
+    w = 0, g = 0, condition = "within", effect = 0.8, sd_effect_people = 0.8,
+    sd_effect_stimuli = 0.8
+  )
+  data$z <- (data$condition == "b") - 0.5
+  for (points in c(2, 5)) {
+    rated <- crowded(data, points)
+    fit <- plain_mixed(rated, conditions = ~z, h = 0)
+    peer <- ordinal::clmm(
+      factor(rating) ~ z + (1 | participant) + (1 | stimulus) +
+        (0 + z | participant) + (0 + z | stimulus),
+      data = rated, link = "probit"
+    )
+    unit <- sqrt(sum(fit$sd[c("taste", "error")]^2))
+    ours <- unlist(condition_effects(fit)[c("estimate", "std.error")]) / unit
+    theirs <- stats::coef(summary(peer))["z", 1:2]
+    expect_lt(abs(ours[[1]] - theirs[[1]]), 0.02)
+    expect_equal(ours[[2]], theirs[[2]], tolerance = 0.05)
+    expect_lt(abs(logLik(fit)[[1]] - logLik(peer)[[1]]), 1.5)
+    cuts <- (fit$family$cuts - fixef(fit)[[1]]) / unit
+    expect_lt(max(abs(cuts - peer$alpha)), 0.03)
+  }
+})
+
+test_that("a known curve is undone, and so are the ratings' units", {
+  straight <- i3_mixed(latent, conditions = ~condition, h = 2)
+  bent <- transform(latent, rating = exp(rating / 3))
+  fit <- update(straight, data = bent)
+  expect_equal(coef(fit)[3:6], coef(straight)[3:6], tolerance = 0.15)
+  expect_equal(
+    condition_effects(fit)$d, condition_effects(straight)$d, tolerance = 0.05
+  )
+  expect_gt(
+    stats::cor(impressions(fit)$latent, impressions(straight)$latent), 0.995
+  )
+
+  moved <- update(fit, data = transform(bent, rating = 100 + 10 * rating))
+  expect_equal(
+    impressions(moved)$impression, 100 + 10 * impressions(fit)$impression,
+    tolerance = 1e-4
+  )
+  expect_equal(
+    logLik(moved)[[1]], logLik(fit)[[1]] - 960 * log(10), tolerance = 1e-5
+  )
+})
+
+test_that("all that is shown in points stays inside the scale", {
+  for (points in c(2, 5, 100)) {
+    data <- crowded(latent, points, 0.7)
+    fit <- i3_mixed(data, h = 1, allow_for = c("scale", "noise"))
+    shown <- c(
+      impressions(fit)[c("impression", "lower", "upper")],
+      stimulus_norms(fit)[c("norm", "lower", "upper")], raters(fit)["level"],
+      decontaminate(fit, data[1:60, ])[c("impression", "lower", "upper")],
+      simulate(fit, seed = 1), list(fitted(fit))
+    )
+    expect_gte(min(unlist(shown)), min(data$rating))
+    expect_lte(max(unlist(shown)), max(data$rating))
+    expect_equal(mean(fitted(fit)), mean(data$rating), tolerance = 0.01)
+    expect_equal(
+      mean(simulate(fit, 20, seed = 1) == points), 0.7, tolerance = 0.15
+    )
+    for (type in c("family", "residuals", "scale", "drift", "norms")) {
+      expect_no_warning(ggplot2::ggplot_build(autoplot(fit, type)))
+    }
+  }
+})
+
+test_that("someone who always answers at the end does not take over", {
+  data <- crowded(latent, 7, 0.2)
+  data$rating[data$participant <= 4] <- 7
+  people <- raters(i3_mixed(data, h = 0, allow_for = "noise"))
+  expect_gt(min(people$noise[1:4]), 0.7)
+})
+
+test_that("quantile residuals are standard normal where the model is right", {
+  for (points in c(3, 100)) {
+    fit <- plain_mixed(crowded(latent, points), h = 2)
+    found <- residuals(fit, "quantile")
+    expect_gt(stats::ks.test(found, "pnorm")$p.value, 0.05)
+    expect_identical(residuals(fit, "quantile"), found)
+  }
+})
+
+# 60 people in two groups rate 20 stimuli, in each of two conditions.
+two_groups <- function(seed, main, spread) {
+  withr::local_seed(seed)
+  data <- i3_design(20, 2, 60)
+  data$group <- data$participant %% 2 - 0.5
+  data$condition <- (data$pass + data$stimulus) %% 2 - 0.5
+  data$rating <- stats::rnorm(60, sd = 0.2)[data$participant] +
+    stats::rnorm(20, sd = 0.4)[data$stimulus] +
+    main * (data$group + data$condition) + stats::rnorm(
+      2400
+    ) * spread^data$group
+  crowded(data, 5, 0.5)
+}
+
+test_that("the end of a scale makes no interaction, and the fit says so", {
+  data <- two_groups(1, 1.2, 1)
+  fit <- i3_mixed(data, conditions = ~ group * condition, h = 0)
+  expect_gt(condition_tests(fit)$p.value[[3]], 0.05)
+  expect_lt(
+    condition_tests(update(fit, family = "gaussian"))$p.value[[3]], 0.001
+  )
+  expect_match(
+    printed(fit), "verdict on .group:condition. depends on the scale"
+  )
+})
+
+test_that("a group that is only noisier does not differ", {
+  data <- two_groups(1, 0, 2)
+  fit <- i3_mixed(data, conditions = ~group, h = 0)
+  expect_equal(fit$spread, log(2), tolerance = 0.15)
+  expect_gt(condition_tests(fit)$p.value, 0.05)
+  expect_lt(condition_tests(update(fit, family = "gaussian"))$p.value, 0.001)
+
+  skip_if_not_installed("emmeans")
+  means <- function(...) {
+    as.data.frame(
+      emmeans::emmeans(fit, ~group, at = list(group = c(-0.5, 0.5)), ...)
+    )
+  }
+  expect_equal(diff(means()$emmean), condition_effects(fit)$estimate)
+  expect_equal(
+    means(mode = "rating")$emmean,
+    as.vector(tapply(data$rating, data$group, mean)),
+    tolerance = 0.01
+  )
+  expect_equal(means(type = "response")$emmean, means(mode = "rating")$emmean)
+})
+
+test_that("a condition that is all at one end has an effect, and a doubt", {
+  data <- crowded(latent, 2)
+  data$rating[data$condition == "b"] <- 2
+  expect_message(
+    fit <- i3_mixed(data, conditions = ~condition, h = 0),
+    class = "judgr_message_separated"
+  )
+  expect_lt(condition_tests(fit)$p.value, 0.01)
+})
+
+test_that("ratings that are nearly all at one end have no carry-over", {
+  lags <- sapply(1:20, function(seed) {
+    data <- withr::with_seed(seed, i3_design(20, 1, 20))
+    data$rating <- 7 - withr::with_seed(seed, sample(400) <= 2 + seed %/% 2)
+    glance(quietly(i3_mixed(data)))$h
+  })
+  expect_lte(sum(lags > 0), 2)
+})
+
+test_that("a plan from an ordinal pilot is in its points", {
+  withr::local_seed(1)
+  data <- crowded(latent, 5)
+  plan <- i3_plan(
+    i3_mixed(data, h = 1), passes = 2, participants = 24, times = 2
+  )
+  expect_lt(plan$baseline_error, stats::var(data$rating) / 2)
+  expect_gt(plan$reduction, 0)
+  pilot <- plain_mixed(data, conditions = ~condition, h = 0)
+  expect_equal(
+    i3_plan(pilot, participants = 24, times = 4)$std.error,
+    condition_effects(pilot)$std.error,
+    tolerance = 0.25
+  )
+})
+
+test_that("fits of two families are not compared", {
+  fit <- plain_mixed(crowded(latent, 5), h = 1)
+  expect_error(
+    anova(fit, update(fit, h = 0, family = "gaussian")), "same `family`"
+  )
+})

@@ -11,12 +11,8 @@ expected_norms <- function(fit, level) {
   latent <- fit$norm + mean(fit$offset)
   se <- fit$stimulus_se
   if (is_linear(fit$family)) {
-    return(
-      c(
-        expected_interval(fit$family, latent, se, 0, level),
-        list(latent = latent)
-      )
-    )
+    norms <- expected_interval(fit$family, latent, se, 0, level)
+    return(c(norms, list(latent = latent)))
   }
   stimuli <- seq_along(latent)
   # People stand for each other closely enough that some of them will do.
@@ -41,9 +37,8 @@ expected_norms <- function(fit, level) {
   se <- (usual$upper - usual$lower) / (2 * stats::qnorm(0.975))
 
   misfit <- norm_misfit(fit, se)
-  inside <- function(x) pmin(
-    pmax(x, min(fit$family$values)), max(fit$family$values)
-  )
+  limits <- range(fit$family$values)
+  inside <- function(x) pmin(pmax(x, limits[[1]]), limits[[2]])
   end <- function(end, sign) {
     inside(estimate + misfit$shift + sign * sqrt(
       (end - estimate)^2 + stats::qnorm((1 + level) / 2)^2 * misfit$variance

@@ -223,7 +223,8 @@ double tier_eliminate(tier *t, tier_work *work, matrix coupling, matrix outer) {
 }
 
 void tier_forward(const tier *t, tier_work *work, double *x, size_t lanes) {
-  const matrix own = {x, lanes}, rest = {x + t->n * lanes, lanes};
+  double *const after = x + t->n * lanes;
+  const matrix own = {x, lanes}, rest = {after, lanes};
   solve(t, work, own, lanes);
   subtract_coupled(t, own, lanes, rest, 0);
 }

@@ -36,6 +36,8 @@ is_linear <- function(family) {
   family_kind(family)$linear
 }
 
+is_binary <- function(family) length(family$values) == 2
+
 #' The expected rating, where the latent value is normal
 #' @param family List from `new_family()`.
 #' @param mean,variance Double vectors. With no variance, it is the rating at

@@ -123,7 +123,7 @@ is_implausible <- function(fit) {
 #'
 #' The expected ratings are regressed on the conditions, and each term's
 #' coefficients are tested by the delta method. A p value must cross the 5%
-#' level and change fivefold.
+#' level and change fivefold, or a clear effect change its direction.
 #'
 #' @inherit mixed_design_doubts params return
 #' @noRd
@@ -137,10 +137,11 @@ scale_doubt <- function(fit) {
   rows <- vctrs::vec_count(x, "none")
   means <- expected_means(fit, rows$key)
   weight <- sqrt(rows$count)
-  fitted <- qr.coef(
-    qr(weight * cbind(1, rows$key %*% coding$basis)),
-    weight * cbind(means$estimate, means$slopes)
-  )[-1, , drop = FALSE]
+  design <- qr(weight * cbind(1, rows$key %*% coding$basis))
+  regress <- function(y) qr.coef(design, weight * y)[-1, , drop = FALSE]
+  fitted <- regress(cbind(means$estimate, means$slopes))
+  latent <- regress(rows$key %*% fit$conditions$effects)
+  reversed <- drop(rowsum(latent * fitted[, 1], coding$term)) < 0
   tests <- condition_tests(fit)
   p <- vapply(seq_along(coding$labels), function(term) {
     own <- fitted[coding$term == term, , drop = FALSE]
@@ -150,13 +151,13 @@ scale_doubt <- function(fit) {
       lower.tail = FALSE
     )
   }, double(1))
-  differs <- (p < 0.05) != (tests$p.value < 0.05) &
-    abs(log(p / tests$p.value)) > log(5)
+  clear <- (p < 0.05) + (tests$p.value < 0.05)
+  differs <- clear == 2 & reversed |
+    clear == 1 & abs(log(p / tests$p.value)) > log(5)
   if (any(differs)) {
     doubt("scale_dependent", "The verdict on {.val {tests$term[differs]}}
       depends on the scale: the test is of latent values, and one of the mean
-      ratings
-      would go the other way. Ends that crowd the ratings can make or hide an
-      effect in the means.")
+      ratings would go the other way. Ends that crowd the ratings can make, hide
+      or reverse an effect in the means.")
   }
 }

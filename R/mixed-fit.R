@@ -61,7 +61,8 @@
 #'
 #' `"auto"` keeps each term that improves the likelihood at the 1% level, and
 #' drift and spread if they lower AIC: left out, the one passes for carry-over
-#' and the other for an effect. Printing the fit says which were kept.
+#' and the other for an effect. With only two answers, spread must pass the 1%
+#' level too. Printing the fit says which were kept.
 #' [raters()] gives each person's values. If you name terms, `"first_trial"` is
 #' still added where the fit would go wrong without it.
 #'

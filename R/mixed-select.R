@@ -64,9 +64,9 @@ prune_terms <- function(model, study, guesses) {
 }
 
 needed_gain <- function(term, larger, smaller, study) {
-  (mixed_terms()[[term]]$enough %||% clear_gain)(
-    count_parameters(larger, study) - count_parameters(smaller, study)
-  )
+  df <- count_parameters(larger, study) - count_parameters(smaller, study)
+  enough <- mixed_terms()[[term]]$enough
+  if (is.null(enough)) clear_gain(df) else enough(df, study)
 }
 
 gain_over <- function(larger, smaller) {

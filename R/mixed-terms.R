@@ -4,7 +4,8 @@
 # * `parameters(study)`: its `parameters()`, named "term" or "term:more".
 # * `nodes(study)`: a named list of `node_set()`s.
 # * `df(study)`: how many parameters it has that are not among those.
-# * `enough(df)`: the fall in deviance that keeps it, if not `clear_gain()`.
+# * `enough(df, study)`: the fall in deviance that keeps it, if not
+#   `clear_gain()`.
 #
 # What is not normal or not linear in a term is a site of src/mixed/site.h.
 mixed_terms <- function() {
@@ -106,7 +107,7 @@ drift_carry <- function(trials) {
 drift_term <- list(
   # Drift that is left out passes for carry-over, so AIC is bar enough. A
   # variance cannot go below zero, which halves what it gains by luck.
-  enough = function(df) df,
+  enough = function(df, study) df,
   lacks = function(study) {
     needs_an_order(study) %||%
       if (max(study$n_rated) < fastest_drift) "ten trials from a participant"
@@ -227,8 +228,11 @@ noise_term <- list(
 # On a scale with ends, ratings that are only noisier lie nearer its middle. So
 # the log of the error variance may depend on the conditions.
 spread_term <- list(
-  # Spread that is left out passes for an effect, so AIC is bar enough.
-  enough = function(df) 2 * df,
+  # Spread that is left out passes for an effect, so AIC is bar enough. With one
+  # threshold the two are so alike that a spread kept by luck hides the effect.
+  enough = function(df, study) {
+    if (is_binary(study$family)) clear_gain(df) else 2 * df
+  },
   lacks = function(study) {
     if (is.null(study$slopes) || is_linear(study$family)) {
       "`conditions`, and an ordinal or monotone `family`"

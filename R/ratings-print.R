@@ -72,7 +72,8 @@ ratings_findings <- function(fit) {
     paste0(
       model_summary(fit)$name, " fit to ", describe_size(size),
       if (size$n_missing > 0) {
-        paste0(" (", format_count(size$n_missing), " more are missing)")
+        verb <- if (size$n_missing == 1) "is" else "are"
+        paste0(" (", format_count(size$n_missing), " more ", verb, " missing)")
       }
     ),
     "",

@@ -115,18 +115,20 @@ report_size <- function(size, term, points, style) {
   digits <- max(2, 1 - floor(log10(size$std.error)))
   way <- if (size$estimate < 0) -1 else 1
   number <- function(x) format_fixed(way * x, digits)
+  direction <- function(x) if (x < 0) "lower" else "higher"
   ends <- c(size$conf.low, size$conf.high)
   levels <- paste0("\u201c", style$label(size$levels), "\u201d")
   paste0(
-    number(size$estimate), " ", points, " ", if (way > 0) "higher" else "lower",
+    number(size$estimate), " ", points, " ", direction(way),
     if (is.null(size$levels)) {
       paste(" for each unit of", term)
     } else {
       paste(" with", term, levels[[2]], "than with", levels[[1]])
     },
     ", 95% CI [", toString(number(ends[order(way * ends)])), "], ",
-    style$italic("d"), " = ", format_fixed(way * size$d), " (",
-    number(size$baseline), " in the raw ratings)"
+    style$italic("d"), " = ", format_fixed(way * size$d),
+    " (the raw ratings were ", format_fixed(abs(size$baseline), digits),
+    " points ", direction(size$baseline), ")"
   )
 }
 

@@ -102,7 +102,8 @@ report_mixed_terms <- function(fit) {
           "shifts in level"
         },
         " were kept if they improved the likelihood at the .01 level (drift",
-        if (!is.null(fit$conditions) && has_latent_scale(fit)) {
+        if (!is.null(fit$conditions) && has_latent_scale(fit) &&
+          !is_binary(fit$family)) {
           " and spread, if they"
         } else {
           ", if it"

@@ -95,7 +95,10 @@ report_caveats <- function(fit) {
   caveats <- c(
     convergence = "The estimation did not converge, so these results are
                    provisional.",
-    simplified = "A larger model did not converge, and was simplified.",
+    simplified = paste(
+      "A larger model did not converge, so this one is without",
+      sentence("{.or {sub('_', ' ', fit$failed)}}.")
+    ),
     separated = "In some condition all ratings were at one end of the scale, so
                  the effects were bounded by a normal prior, on which their
                  sizes depend.",

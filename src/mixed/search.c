@@ -12,6 +12,9 @@ static const double LONGEST[2] = {0.5, 2};
 /* Sites that all moved the whole way would overshoot. */
 static const double DAMPING = 0.85;
 
+/* A search that comes no nearer in this many rounds is circling, and slows. */
+enum { PATIENCE = 12 };
+
 typedef struct {
   mixed_model *model;
   const search_control *control;
@@ -164,8 +167,8 @@ search_result search_model(mixed_model *model, const search_control *control) {
       .trace = host_doubles(model->host, (size_t)control->rounds),
       .information = s.information,
       .work = s.work};
-  double last = INFINITY, pace = 1;
-  int kept = 0, corrected = 0;
+  double last = INFINITY, pace = 1, fastest = 1, nearest = INFINITY;
+  int kept = 0, corrected = 0, stalled = 0;
   while (result.n_rounds++ < control->rounds) {
     /* Sites that still move leave the objective in doubt. */
     const double slack =
@@ -200,9 +203,15 @@ search_result search_model(mixed_model *model, const search_control *control) {
       break;
     const int grew = result.n_trace > 1 && control->memory > 0 &&
                      result.gain + result.movement > 3 * before;
-    if (grew)
+    stalled = result.gain + result.movement < nearest ? 0 : stalled + 1;
+    nearest = fmin(nearest, result.gain + result.movement);
+    if (stalled == PATIENCE) {
+      fastest = fmax(fastest / 2, 0.1);
+      nearest = INFINITY;
+    }
+    if (grew || stalled == PATIENCE)
       mixer_forget(&mixer);
-    pace = grew && !corrected ? fmax(pace / 2, 0.1) : fmin(1.5 * pace, 1);
+    pace = grew && !corrected ? fmax(pace / 2, 0.1) : fmin(1.5 * pace, fastest);
     corrected = mixer_advance(&mixer, &point, pace, DAMPING * pace);
   }
   result.n_rounds -= result.n_rounds > control->rounds;

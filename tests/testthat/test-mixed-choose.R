@@ -149,7 +149,7 @@ test_that("a model that cannot be fitted gives way to a simpler one", {
   )
   expect_true(glance(fit)$converged)
   expect_equal(logLik(fit), logLik(plain_mixed(data, h = 0)))
-  expect_match(report_text(fit)[["results"]], "was simplified")
+  expect_match(report_text(fit)[["results"]], "so this one is without")
 
   expect_warning(
     fit <- plain_mixed(data, h = 0, max_iterations = 1),

@@ -111,9 +111,8 @@ two_groups <- function(seed, main, spread) {
   data$condition <- (data$pass + data$stimulus) %% 2 - 0.5
   data$rating <- stats::rnorm(60, sd = 0.2)[data$participant] +
     stats::rnorm(20, sd = 0.4)[data$stimulus] +
-    main * (data$group + data$condition) + stats::rnorm(
-      2400
-    ) * spread^data$group
+    main * (data$group + data$condition) +
+    stats::rnorm(2400) * spread^data$group
   crowded(data, 5, 0.5)
 }
 
@@ -127,6 +126,39 @@ test_that("the end of a scale makes no interaction, and the fit says so", {
   expect_match(
     printed(fit), "verdict on .group:condition. depends on the scale"
   )
+})
+
+test_that("an effect that the means reverse is doubted and worded so", {
+  withr::local_seed(1)
+  data <- i3_design(40, 1, 80)
+  data$noisy <- c("no", "yes")[1 + (data$participant + data$stimulus) %% 2]
+  noisy <- data$noisy == "yes"
+  latent <- stats::rnorm(40, sd = 0.4)[data$stimulus] + 0.4 * noisy +
+    stats::rnorm(3200, sd = ifelse(noisy, 2.5, 0.7))
+  data$rating <- pmin(pmax(round(6 + latent), 1), 7)
+  fit <- i3_mixed(data, conditions = ~noisy, h = 0)
+  effect <- condition_effects(fit)
+  expect_gt(effect$conf.low, 0)
+  expect_lt(effect$baseline, -0.1)
+  expect_true("scale_dependent" %in% doubts(fit)$kind)
+  expect_match(
+    report_text(fit)[["results"]],
+    "latent points higher.*raw ratings were 0[.][0-9]+ points lower"
+  )
+})
+
+test_that("luck seldom gives yes or no a spread, which would hide an effect", {
+  kept <- vapply(1:30, function(seed) {
+    withr::local_seed(seed)
+    data <- i3_design(24, 1, 24)
+    data$condition <- (data$participant + data$stimulus) %% 2
+    data$rating <- as.double(
+      stats::rnorm(24, sd = 0.6)[data$stimulus] + 0.5 * data$condition +
+        stats::rnorm(24, sd = 0.5)[data$participant] + stats::rnorm(576) > 1.3
+    )
+    "spread" %in% quietly(i3_mixed(data, conditions = ~condition, h = 0))$terms
+  }, logical(1))
+  expect_lte(sum(kept), 1)
 })
 
 test_that("a group that is only noisier does not differ", {

@@ -142,10 +142,16 @@ check_generated() {
   echo "up to date"
 }
 
-# The two checks that are switched off need the open internet, and the PDF
-# manual needs LaTeX.
+# The PDF manual needs LaTeX. The two checks that are switched off need the open
+# internet, as does asking CRAN's website whether a suggested package that is
+# not installed is orphaned. That has no switch, so it gets an empty index;
+# installed packages are still judged, by their own DESCRIPTION.
 as_cran() {
-  _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+  mkdir -p web/packages
+  Rscript -e 'index <- data.frame(Package = character(), Maintainer = character())' \
+    -e 'saveRDS(index, "web/packages/packages.rds")'
+  R_CRAN_WEB=file://$PWD \
+    _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
     "${@:2}" R CMD check --as-cran --no-manual $skip "$1"
   grep -x 'Status: OK' judgr.Rcheck/00check.log
 }

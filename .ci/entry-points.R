@@ -31,7 +31,8 @@ work <- quote({
   list(
     i3_fit(ratings, h = 0:2)$impression, decontaminate(mixed, ratings),
     explain_rows(mixed), stimulus_norms(loose), stimulus_norms(curved),
-    residuals.judgr_ratings(curved, "quantile"), condition_tests(steps),
+    .Call(C_family_observe, curved$family, c(5, 7), c(0, 0), c(1, 1)),
+    condition_tests(steps),
     lapply(fits, function(fit) {
       list(
         consensus(fit, "mode"), precedence(fit), abilities(fit),

@@ -51,7 +51,9 @@ prune_terms <- function(model, study, guesses) {
   if ("drift" %in% model$terms) {
     guesses[["drift"]] <- guess_gain("drift", model, study)
   }
-  for (term in intersect(guard_terms, model$terms)) {
+  # A term that the fit took on in order to converge has no guess, and stays.
+  kept <- intersect(model$terms, names(guesses))
+  for (term in intersect(guard_terms, kept)) {
     smaller <- without_term(model, term)
     needed <- needed_gain(term, model, smaller, study)
     if (guesses[[term]] >= 2 * needed) next

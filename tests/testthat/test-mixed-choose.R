@@ -158,3 +158,10 @@ test_that("a model that cannot be fitted gives way to a simpler one", {
   expect_match(printed(fit), "did not converge")
   expect_error(report_text(fit), class = "judgr_error_convergence")
 })
+
+test_that("a term that was taken on to converge does not stop the choice", {
+  # With drift alone, the search stalls on this study.
+  fit <- i3_mixed(simulate_seeded(54, 30, 2, 60))
+  expect_true(glance(fit)$converged)
+  expect_gt(fit$h, 0)
+})

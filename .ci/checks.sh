@@ -153,7 +153,12 @@ as_cran() {
   R_CRAN_WEB=file://$PWD \
     _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
     "${@:2}" R CMD check --as-cran --no-manual $skip "$1"
-  grep -x 'Status: OK' judgr.Rcheck/00check.log
+  # Only `all` installs BayesMallows, and R 4.2 notes its absence.
+  local status=OK log=judgr.Rcheck/00check.log
+  if grep -Pzq 'dependencies ... NOTE\nPackage suggested but not available for checking: .BayesMallows.\n\* ' $log; then
+    status="1 NOTE"
+  fi
+  grep -x "Status: $status" $log
 }
 
 # The tests have a check of their own, and building the tarball knits the

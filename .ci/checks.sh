@@ -58,16 +58,16 @@ check_dependencies() {
     r-cran-{checkmate,farver,gtools,matrixstats,rcpparmadillo,rdpack,sets} \
     r-cran-{emmeans,jsonlite,lmertest,loo,ordinal,pkgdown,psych,testthat}
   Rscript -e 'source("tools/setup.R")' \
-    -e 'wanted <- c(requirements("Imports"), requirements("Suggests"))' \
-    -e 'install_missing(wanted[names(wanted) != "BayesMallows"])'
+    -e 'install_missing(c(requirements("Imports"), requirements("Suggests")))'
   echo "installed"
 }
 
-# It takes ten minutes to compile. The one test that needs it skips without it.
+# BayesMallows takes ten minutes to compile.
 check_peers() {
   Rscript -e 'source("tools/setup.R")' \
-    -e 'install_missing(requirements("Suggests")["BayesMallows"])'
-  echo "installed"
+    -e 'install_missing(c(BayesMallows = "0.0"))'
+  use_build plain
+  Rscript .ci/peers.R
 }
 
 check_site() {
@@ -142,23 +142,12 @@ check_generated() {
   echo "up to date"
 }
 
-# The PDF manual needs LaTeX. The two checks that are switched off need the open
-# internet, as does asking CRAN's website whether a suggested package that is
-# not installed is orphaned. That has no switch, so it gets an empty index;
-# installed packages are still judged, by their own DESCRIPTION.
+# The two checks that are switched off need the open internet, and the PDF
+# manual needs LaTeX.
 as_cran() {
-  mkdir -p web/packages
-  Rscript -e 'index <- data.frame(Package = character(), Maintainer = character())' \
-    -e 'saveRDS(index, "web/packages/packages.rds")'
-  R_CRAN_WEB=file://$PWD \
-    _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+  _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
     "${@:2}" R CMD check --as-cran --no-manual $skip "$1"
-  # Only `all` installs BayesMallows, and R 4.2 notes its absence.
-  local status=OK log=judgr.Rcheck/00check.log
-  if grep -Pzq 'dependencies ... NOTE\nPackage suggested but not available for checking: .BayesMallows.\n\* ' $log; then
-    status="1 NOTE"
-  fi
-  grep -x "Status: $status" $log
+  grep -x 'Status: OK' judgr.Rcheck/00check.log
 }
 
 # The tests have a check of their own, and building the tarball knits the
@@ -167,22 +156,21 @@ check_cran() {
   local file skip="--no-tests --no-vignettes"
   file=$(tarball)
   cd "$work"
-  _R_CHECK_FORCE_SUGGESTS_=false as_cran "$file"
+  as_cran "$file"
 }
 
 # The same check on the newest R for which conda-forge has built the packages.
-# It has no BayesMallows, so the one test that needs it skips. The -march flag
-# is that R's own.
+# The -march flag is that R's own.
 check_current_r() {
   local file packages skip=
   file=$(tarball)
   packages=$(Rscript -e 'source("tools/setup.R")' \
     -e 'needed <- names(c(requirements("Imports"), requirements("Suggests")))' \
     -e 'base <- rownames(installed.packages(priority = "base"))' \
-    -e 'cat(paste0("r-", setdiff(needed, c(base, "BayesMallows"))))')
+    -e 'cat(paste0("r-", setdiff(needed, base)))')
   micromamba create -y -q -p "$work/conda" -c conda-forge r-base $packages
   mkdir "$work/current" && cd "$work/current"
-  _R_CHECK_FORCE_SUGGESTS_=false _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona \
+  _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona \
     as_cran "$file" micromamba run -p "$work/conda"
   grep -m 1 'using R version' judgr.Rcheck/00check.log
 }

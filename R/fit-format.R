@@ -130,6 +130,14 @@ from_format_2 <- function(fit) {
   }
   fit$family <- new_family("gaussian")
   fit$tuning$grid$forecast <- NA_real_
+  if (fit$missing == "integrated" && !is.null(fit$evidence)) {
+    fit$evidence$allowed <- c(
+      if (max(tabulate(fit$trials$person)) >= fastest_drift) "drift",
+      if (anyDuplicated(sittings(fit$trials)$person)) "runs",
+      if (sum(fit$trials$depth == 0) >= 3) "first_trial",
+      if (!any(c("level", "stimulus") %in% fit$held)) c("scale", "noise")
+    )
+  }
   fit$approximations <- c(
     if (any(c("scale", "shared_taste") %in% fit$terms)) "products",
     if (!is.null(fit$noise) || !is.null(fit$susceptibility)) "people"

@@ -22,7 +22,8 @@ fit_guard <- function(plain, study) {
 #' @param guard The model from `fit_guard()`.
 #' @param h Integer vector: the candidates, ascending and above 0.
 #' @inheritParams plain_model
-#' @return As `best_of_lags()`, with all the `statistics`.
+#' @return As `best_of_lags()`, with all the `statistics`, and the terms that
+#'   they `allowed` for.
 #' @noRd
 test_carry_over <- function(guard, study, h) {
   at <- evaluate_model(
@@ -42,7 +43,9 @@ test_carry_over <- function(guard, study, h) {
     tested <- weight_names(lags)
     score_statistic(scores[, tested], information[tested, tested], study)
   }, double(1))
-  c(best_of_lags(h, statistics), list(statistics = statistics))
+  c(best_of_lags(h, statistics), list(
+    statistics = statistics, allowed = intersect(guard_terms, guard$terms)
+  ))
 }
 
 # Between few people the spread of the scores is mostly luck, so the model's own

@@ -51,8 +51,7 @@ report_condition_methods <- function(fit, style) {
       },
       "."
     ),
-    sentence("The final model was fitted by restricted maximum likelihood, and
-              these effects were tested with Satterthwaite's (1946) degrees of
+    sentence("These effects were tested with Satterthwaite's (1946) degrees of
               freedom."),
     if (n_context > 0) {
       paste(

@@ -8,11 +8,14 @@ report_mixed <- function(fit, italic) {
     taste = "participant by stimulus"
   )
   effects <- effects[!names(effects) %in% setdiff(fit$held, "taste")]
+  likelihood <- paste0(
+    if (!is.null(fit$conditions)) "restricted ", "maximum likelihood"
+  )
   methods <- c(
     sentence(
       "We estimated each participant's impression of each stimulus with a mixed
-       model, fitted by maximum likelihood in {report_software()}, with random
-       effects of {effects}."
+       model, fitted by {likelihood} in {report_software()}, with random effects
+       of {effects}."
     ),
     family_kind(fit$family)$method(fit$family),
     if (has_latent_scale(fit)) {
@@ -58,7 +61,7 @@ term_descriptions <- c(
   first_trial = "a shift on the first trial of a run",
   scale = "differences in how much of the scale participants used",
   noise = "differences in how noisy participants were",
-  spread = "differences between conditions in the spread of the errors",
+  spread = "differences between conditions in the spread of the ratings",
   shared_taste = "tastes that some participants shared"
 )
 
@@ -131,17 +134,24 @@ report_mixed_choice <- function(fit, tried, italic) {
          corrected AIC, and otherwise it was 0."
       )
     },
-    if (fit$missing == "integrated") {
-      sentence(
-        "The sequential effect was tested by a score test that allowed, as far
-         as the design permitted, for drift, shifts between runs, and
-         differences between participants in scale use, noise and weights."
-      )
-    },
+    if (fit$missing == "integrated") report_guard(fit$evidence$allowed),
     if (!is.null(fit$search)) {
       "Each lag's score was centred on its mean over shuffled orders."
     }
   )
+}
+
+report_guard <- function(allowed) {
+  words <- c(
+    drift = "drift", runs = "shifts between runs",
+    first_trial = "the first trial", scale = "scale use", noise = "noise",
+    spread = "the spread in each condition"
+  )
+  allowed <- c(
+    unname(words[allowed]), "differences between participants in the weights"
+  )
+  sentence("The sequential effect was tested by a score test that allowed for
+            {allowed}.")
 }
 
 report_mixed_test <- function(fit, italic) {

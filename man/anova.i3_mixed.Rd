@@ -21,7 +21,8 @@ columns \code{h}, \code{npar}, \code{AIC}, \code{logLik}, \code{Chisq}, \code{Df
 \description{
 Tests whether ratings depend on the trials before them, beyond what drift,
 shifts between runs, a run's first trial, and differences in scale and noise
-could explain. Those are allowed for whatever the fit's \code{allow_for}. The
+could explain. Those are allowed for whatever the fit's \code{allow_for}, with
+spread in place of the last two in an experiment. The
 evidence for each lag is measured from its mean over shuffled orders, so what
 the model gets wrong about people does not pass for carry-over.
 }

@@ -169,8 +169,8 @@ simulate_paper <- function(trials, truth) {
 #' @param truth Double vector of impressions over trials, or `NULL` to draw
 #'   them.
 #' @param model List like `noisy_defaults()`. It may also hold what is `added`
-#'   to each trial's impression, a shift on a run's `first_trial`, each
-#'   trial's `spread`, and the `changes` of `pull_series()`.
+#'   to each trial's impression, a shift on a run's `first_trial`, the
+#'   `trial_spreads()` as `spread`, and the `changes` of `pull_series()`.
 #' @param call Environment of the function that the user called.
 #' @return List over trials: `truth` and `rating`.
 #' @noRd
@@ -181,13 +181,16 @@ simulate_noisy <- function(trials, truth, model, call = caller_env()) {
   # A term that is off takes no random numbers, so it changes no other term's.
   optional <- function(n, sd) if (sd > 0) draw(n, sd) else double(n)
   noise <- exp(optional(n_people, model$sd_noise))[person]
-  spread <- model$spread %||% 1
+  spread <- model$spread %||% no_spread
   if (is.null(truth)) {
     n_stimuli <- length(trials$stimuli)
-    level <- (model$mean + draw(n_people, model$sd_level))[person]
-    truth <- level + (1 + optional(n_people, model$sd_scale))[person] *
-      draw(n_stimuli, model$sd_stimulus)[trials$stimulus] +
-      noise * sqrt(if (anyDuplicated(trials$cell)) 1 else spread) *
+    own <- draw(n_people, model$sd_level)[person]
+    level <- model$mean + own
+    scale <- spread$stimulus + optional(n_people, model$sd_scale)[person]
+    single <- !anyDuplicated(trials$cell)
+    truth <- level + (spread$level - 1) * own +
+      scale * draw(n_stimuli, model$sd_stimulus)[trials$stimulus] +
+      noise * (if (single) sqrt(spread$error) else spread$stimulus) *
         draw(length(trials$cells$n), model$sd_taste)[trials$cell]
     for (sd in model$sd_shared_taste[model$sd_shared_taste > 0]) {
       truth <- truth +
@@ -199,7 +202,8 @@ simulate_noisy <- function(trials, truth, model, call = caller_env()) {
   truth <- truth + (model$added %||% 0)
   susceptibility <- (1 + draw(n_people, model$sd_susceptibility))[person]
   walk <- stats::ave(draw(length(person), model$drift), person, FUN = cumsum)
-  error <- walk + noise * sqrt(spread) * draw(length(person), model$sd_error)
+  noise <- noise * sqrt(spread$error)
+  error <- walk + noise * draw(length(person), model$sd_error)
 
   runs <- sittings(trials)
   shift <- optional(length(runs$person), model$sd_runs)[runs$index] +
@@ -226,7 +230,7 @@ simulate_noisy <- function(trials, truth, model, call = caller_env()) {
   }
   # A fit's impressions are expected ratings.
   if (is.list(model[["scale"]])) {
-    truth <- expected_rating(family, truth, spread * (noise * model$sd_error)^2)
+    truth <- expected_rating(family, truth, (noise * model$sd_error)^2)
   }
   list(truth = truth, rating = rating)
 }

@@ -53,9 +53,6 @@ carryover_tests <- function(fit) {
     }
     views[[which.max(vapply(views, `[[`, double(1), "log_p"))]]
   })
-  column <- function(name) vapply(tests, `[[`, double(1), name)
-  tibble::tibble(
-    term = coding$labels, statistic = column("statistic"), df1 = column("df1"),
-    df2 = column("df2"), p.value = exp(column("log_p"))
-  )
+  tests <- vctrs::vec_rbind(!!!lapply(tests, tibble::as_tibble))
+  tibble::tibble(term = coding$labels, tests[1:3], p.value = exp(tests$log_p))
 }

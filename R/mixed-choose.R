@@ -7,8 +7,9 @@
 #' @return List: the estimated parts of an `i3_mixed`.
 #' @noRd
 estimate_mixed <- function(trials, settings, call, inference = TRUE) {
-  with_fit_progress(mixed_study(trials, call), function(study) {
-    estimate_study(study, settings, inference)
+  study <- mixed_study(trials, call)
+  with_ticks(study$solvers$long, function(tick) {
+    estimate_study(replace(study, "tick", list(tick)), settings, inference)
   })
 }
 
@@ -115,34 +116,6 @@ has_moved <- function(model, study) {
 }
 
 choose_anchor <- function(anchor, model) {
-  if (anchor != "auto") {
-    anchor
-  } else if (model$moved || "scale" %in% model$terms) {
-    "average"
-  } else {
-    "start"
-  }
-}
-
-#' Show the progress of a fit that may take more than a second or two
-#'
-#' How many models will be fitted is not known beforehand, so each moves the
-#' bar by a share of what is left of it.
-#'
-#' @param fit Function of a study whose `tick()` reports one model.
-#' @inheritParams plain_model
-#' @noRd
-with_fit_progress <- function(study, fit) {
-  if (study$solvers$work < 1e8 || !is.null(job_progress())) {
-    return(fit(study))
-  }
-  with_bar({
-    step <- progressr::progressor(100)
-    left <- 100
-    study$tick <- function() {
-      step(amount = left / 6)
-      left <<- left - left / 6
-    }
-    fit(study)
-  })
+  moved <- model$moved || "scale" %in% model$terms
+  if (anchor != "auto") anchor else if (moved) "average" else "start"
 }

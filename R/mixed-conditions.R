@@ -160,28 +160,3 @@ cell_means <- function(x, trials, by = trials$cell,
   means <- group_means(x[rated], by[rated], n)
   replace(means, is.na(means), 0)
 }
-
-#' Links that add to a question the average conditions of its trials
-#' @param by Integer vector over trials: the node that each belongs to.
-#' @param n Whole number of nodes.
-#' @param units List, by side, of each node's person or stimulus. Slopes over
-#'   the other side are left out.
-#' @inheritParams with_terms
-#' @noRd
-condition_links <- function(study, by, n, units) {
-  trials <- study$trials
-  x <- trials$covariates$conditions
-  if (is.null(x)) {
-    return(NULL)
-  }
-  z <- neutral_columns(trials)
-  average <- function(x) cell_means(x, trials, by, n)
-  fixed <- lapply(seq_len(ncol(x)), function(k) link(k, average(x[, k])))
-  slopes <- Filter(function(slope) slope$side %in% names(units), study$slopes)
-  c(
-    rlang::set_names(fixed, rep("conditions", ncol(x))),
-    lapply(slopes, function(slope) {
-      link(units[[slope$side]], average(z[, slope$column]))
-    })
-  )
-}

@@ -74,15 +74,8 @@ VarCorr.i3_mixed <- function(x, sigma = 1, ...) {
   slopes <- Map(function(side, group) {
     own <- side_slopes(fit, side)
     sd <- sqrt(diag(own$covariance))
-    pairs <- which(
-      outer(c(own$term, 0), c(own$term, 0), "==")[
-        seq_along(sd), seq_along(sd)
-      ] &
-        upper.tri(own$covariance) &
-        own$covariance != 0,
-      arr.ind = TRUE
-    )
-    pairs <- matrix(pairs, ncol = 2)
+    pairs <- which(upper.tri(own$covariance) & own$covariance != 0)
+    pairs <- arrayInd(pairs, dim(own$covariance))
     data.frame(
       grp = rep(group, length(sd) + nrow(pairs)),
       var1 = c(own$names, own$names[pairs[, 1]]),
@@ -110,8 +103,7 @@ simulate.i3_mixed <- function(object, nsim = 1, seed = NULL, ...) {
   if (!is.null(seed)) withr::local_seed(check_number(seed, whole = TRUE))
   trials <- fit$trials
   sets <- lapply(seq_len(nsim), function(set) {
-    rating <- draw_like(fit, trials)
-    replace(rating, is.na(trials$rating), NA)[order(trials$row)]
+    replace(draw_like(fit, trials), is.na(trials$rating), NA)[order(trials$row)]
   })
   data.frame(rlang::set_names(sets, paste0("sim_", seq_len(nsim))))
 }

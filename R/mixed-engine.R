@@ -128,16 +128,18 @@ model_choice <- function(model, study, free, control) {
   sites$products <- unlist(lapply(names(products), function(name) {
     sites$products[[name]] %||% first_stretches(study)
   }))
+  spread <- "spread" %in% model$terms
   kinds <- c("ratings", "products", "noise", "strength", "bridges", "mean")
   list(
-    parameters = model$parameters, free = match(free, names) - 1L,
+    parameters = model$parameters * (spread | !startsWith(names, "spread:")),
+    free = match(free, names) - 1L,
     prior = as.double(study$parameters$prior),
     restricted = as.integer(model$restricted), accuracy = control$change / 1e3,
     place = model_places(model, study), h = model$h,
     pull = as_pull(study$trials, model$h, n_moderators(model), names),
     family = study$family, cuts = linear("cut:", cut_moves(study$family)),
     spreads = linear(
-      "spread:", if ("spread" %in% model$terms) neutral_columns(study$trials)
+      "spread:error:", if (spread) neutral_columns(study$trials)
     ),
     noise = as.integer("noise" %in% model$terms),
     noise_df = study$pool$noise_df %||% NA_real_,
@@ -170,6 +172,7 @@ model_places <- function(model, study) {
   }))
   # Repeats tie distant trials together, if anything ties neighbours.
   serial <- model$h > 0 || "drift" %in% model$terms ||
+    !is.null(network$sets[["view"]]) ||
     "runs" %in% model$terms && has_chained_runs(study)
   cell <- places[["band"]] + serial * (study$cells$analysed > 1)
   if (model$loose) cell[study$cells$split] <- places[["leaf"]]

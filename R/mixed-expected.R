@@ -2,24 +2,36 @@
 # is the rating that they lead one to expect, which depends on how far the
 # latent value varies around each.
 
-# The factor on the error variance, for rows of the standardised conditions.
+#' The factors on the spreads of errors, levels and stimulus effects
+#' @param x Matrix of standardised conditions, with a row for each.
+#' @inheritParams error_variance
+#' @return List: on the `error` variance, and on the others' SDs.
+#' @noRd
 spreads_at <- function(fit, x) {
-  exp(drop(x %*% fit$trials$codings$conditions$basis %*% fit$spread))
+  if (is.null(fit$spread)) {
+    return(no_spread)
+  }
+  z <- x %*% fit$trials$codings$conditions$basis
+  linear <- lapply(fit$spread, function(effects) drop(z %*% effects))
+  list(
+    error = exp(linear$error), level = 1 + linear$level,
+    stimulus = 1 + linear$stimulus
+  )
 }
 
+no_spread <- list(error = 1, level = 1, stimulus = 1)
+
 trial_spreads <- function(fit, trials) {
-  if (is.null(fit$spread)) {
-    return(rep(1, length(trials$person)))
-  }
-  spreads_at(fit, trials$covariates$conditions)
+  spreads <- spreads_at(fit, trials$covariates$conditions)
+  lapply(spreads, rep_len, length(trials$person))
 }
 
 #' @param fit An `i3_mixed`.
 #' @param person Integer vector: places in the fit, or `NA`.
-#' @param spread Double vector.
+#' @param spread List from `spreads_at()`.
 #' @noRd
 error_variance <- function(fit, person, spread) {
-  spread * (fit$sd[["error"]] * pick(fit$noise$estimate, person, 1))^2
+  spread$error * (fit$sd[["error"]] * pick(fit$noise$estimate, person, 1))^2
 }
 
 # The method of `cell_impressions()`.
@@ -27,8 +39,8 @@ error_variance <- function(fit, person, spread) {
 cell_impressions.i3_mixed <- function(fit, # nolint: object_name_linter.
                                       level = 0.95) {
   trials <- fit$trials
-  spread <- group_means(
-    trial_spreads(fit, trials), trials$cell, length(trials$cells$n)
+  spread <- lapply(
+    trial_spreads(fit, trials), group_means, trials$cell, length(trials$cells$n)
   )
   found <- expected_interval(
     fit$family, fit$impression, fit$impression_se,
@@ -38,17 +50,20 @@ cell_impressions.i3_mixed <- function(fit, # nolint: object_name_linter.
 }
 
 # The variance of someone's latent ratings around what their habits suggest.
-cell_variance <- function(fit, person = seq_along(fit$level), spread = 1) {
+cell_variance <- function(fit, person = seq_along(fit$level),
+                          spread = no_spread) {
   single <- max(fit$trials$cells$n) == 1
   pick(fit$noise$estimate, person, 1)^2 * fit$sd[["taste"]]^2 *
-    (if (single) spread else 1) + error_variance(fit, person, spread)
+    (if (single) spread$error else spread$stimulus^2) +
+    error_variance(fit, person, spread)
 }
 
 # The variance of one stimulus's latent ratings over people and occasions, less
 # that of scale, shared taste and slopes.
 rater_variance <- function(fit, spread) {
   noise <- mean((fit$noise$estimate %||% 1)^2)
-  sum(fit$sd[names(fit$sd) %in% c("level", "drift", "runs")]^2) +
+  (spread$level * fit$sd[["level"]])^2 +
+    sum(fit$sd[names(fit$sd) %in% c("drift", "runs")]^2) +
     noise * cell_variance(fit, NA_integer_, spread)
 }
 
@@ -66,25 +81,29 @@ slope_variance <- function(fit, z, side) {
 #' @noRd
 expected_means <- function(fit, x) {
   z <- x %*% fit$trials$codings$conditions$basis
-  spread <- if (is.null(fit$spread)) 1 else spreads_at(fit, x)
-  scaled <- rater_variance(fit, spread) - rater_variance(fit, 0)
-  variance <- rater_variance(fit, spread) +
-    sum(fit$sd[names(fit$sd) %in% c("stimulus", "scale", "shared_taste")]^2) +
-    slope_variance(fit, z, "person") + slope_variance(fit, z, "stimulus")
+  spread <- spreads_at(fit, x)
   mean <- fit$coefficients[[1]] + mean(fit$offset) +
     drop(x %*% fit$conditions$effects)
-  at <- function(shift, more) {
-    expected_rating(fit$family, mean + shift, variance + more)
+  variance <- function(spread) {
+    rater_variance(fit, spread) + (spread$stimulus * fit$sd[["stimulus"]])^2 +
+      sum(fit$sd[names(fit$sd) %in% c("scale", "shared_taste")]^2) +
+      slope_variance(fit, z, "person") + slope_variance(fit, z, "stimulus")
   }
-  step <- 1e-4 * sqrt(variance)
-  by_mean <- (at(step, 0) - at(-step, 0)) / (2 * step)
-  by_spread <- (at(0, 1e-4 * scaled) - at(0, -1e-4 * scaled)) / 2e-4
+  at <- function(shift, spread) {
+    expected_rating(fit$family, mean + shift, variance(spread))
+  }
+  step <- 1e-4 * sqrt(variance(spread))
+  by_mean <- (at(step, spread) - at(-step, spread)) / (2 * step)
+  parts <- setdiff(rownames(fit$fixed$with_spread), "")
+  by_spread <- lapply(parts, function(part) {
+    step <- if (part == "error") 1e-4 * spread$error else 1e-4
+    moved <- function(by) replace(spread, part, list(spread[[part]] + by))
+    z * (at(0, moved(step)) - at(0, moved(-step))) / 2e-4
+  })
   list(
-    estimate = at(0, 0),
-    slopes = cbind(
-      by_mean * cbind(1, x), if (!is.null(fit$spread)) by_spread * z
-    ),
-    covariance = fit$fixed$with_spread %||% fit$fixed$covariance
+    estimate = at(0, spread),
+    slopes = do.call(cbind, c(list(by_mean * cbind(1, x)), by_spread)),
+    covariance = unname(fit$fixed$with_spread) %||% fit$fixed$covariance
   )
 }
 
@@ -103,7 +122,9 @@ scale_curve <- function(fit) {
   )
   tibble::tibble(
     latent = latent, rating = expected_rating(fit$family, latent, 0),
-    expected = expected_rating(fit$family, latent, rater_variance(fit, 1))
+    expected = expected_rating(
+      fit$family, latent, rater_variance(fit, no_spread)
+    )
   )
 }
 

@@ -56,15 +56,16 @@
 #' | `"first_trial"` | One shift for the first trial of every run |
 #' | `"scale"` | A factor on the stimulus effects for each participant |
 #' | `"noise"` | A factor on each participant's taste and error |
-#' | `"spread"` | A factor on the errors for each condition, on a latent scale |
+#' | `"spread"` | Factors on errors, levels and stimuli for each condition |
 #' | `"shared_taste"` | Up to four patterns of taste that some people share |
 #'
 #' `"auto"` keeps each term that improves the likelihood at the 1% level, and
 #' drift and spread if they lower AIC: left out, the one passes for carry-over
-#' and the other for an effect. With only two answers, spread must pass the 1%
-#' level too. Printing the fit says which were kept.
-#' [raters()] gives each person's values. If you name terms, `"first_trial"` is
-#' still added where the fit would go wrong without it.
+#' and the other for an effect. Spread needs a latent scale. With only two
+#' answers it is that of the errors alone, and must pass the 1% level too.
+#' Printing the fit says which were kept. [raters()] gives each person's values.
+#' If you name terms, `"first_trial"` is still added where the fit would go
+#' wrong without it.
 #'
 #' @section Experiments:
 #' `conditions` adds fixed effects to `u`, with R's contrasts, and slopes over

@@ -32,13 +32,16 @@ describe_study <- function(study, terms, h) {
     tabulate(cells$person[repeated], study$n_people)[cells$person] >
       most_whole_cells
   study$cells <- list(analysed = analysed, split = split)
-  # No trial may name a loose node, since lags would carry it to other trials.
-  views <- any(split) ||
+  # Lags would carry a trial's links to other trials. So none may be to a loose
+  # node, or have a parameter.
+  stretched <- any(repeated) && length(stretched_parts(study)) > 0
+  views <- any(split) || stretched ||
     any(repeated) && "stimulus" %in% lapply(study$slopes, `[[`, "side")
   solvers <- unlist(study$solvers[c("choosing", "reporting")])
   build <- function(views) as_network(study_sets(study, sets, views), study)
-  study$exact <- if (!all(solvers) || !views) build(FALSE)
-  study$loose <- if (!views) study$exact else if (any(solvers)) build(TRUE)
+  alike <- views == stretched
+  study$exact <- if (!all(solvers) || alike) build(stretched)
+  study$loose <- if (alike) study$exact else if (any(solvers)) build(TRUE)
   with_ratings(study, study$given)
 }
 
@@ -74,10 +77,14 @@ study_sets <- function(study, sets, views) {
       rep(names(sets), lengths(links))
     )
   }
-  direct <- entering("impression")
   # Where a cell is one trial, it takes that trial's links: lags then have one
   # node to reach for.
   single <- max(study$cells$analysed) == 1
+  units <- trials[c("person", if (single) "stimulus" else "cell")]
+  direct <- c(
+    entering("impression"),
+    stretch_links(study, lapply(units, replace, out, NA))
+  )
   own_trial <- match(seq_along(trials$cells$n), replace(trials$cell, out, NA))
   in_cell <- lapply(direct[single], lapply, function(x) {
     if (length(x) == 1) x else x[own_trial]
@@ -138,9 +145,37 @@ mixed_questions <- function(study, single) {
         mean = link(1), level = link(person), cell = link(seq_along(person))
       ),
       if (!single) {
-        condition_links(study, trials$cell, length(person), trials$cells)
+        cells <- c(trials$cells, list(cell = seq_along(person)))
+        condition_links(study, trials$cell, length(person), cells)
       }
     ))
+  )
+}
+
+#' Links that add to a question the average conditions of its trials
+#' @param by Integer vector over trials: the node that each belongs to.
+#' @param n Whole number of nodes.
+#' @param units List of each node's `stimulus`, and any `person` and `cell`.
+#'   Slopes over a side that is absent are left out.
+#' @inheritParams with_terms
+#' @noRd
+condition_links <- function(study, by, n, units) {
+  trials <- study$trials
+  x <- trials$covariates$conditions
+  if (is.null(x)) {
+    return(NULL)
+  }
+  z <- neutral_columns(trials)
+  average <- function(x) cell_means(x, trials, by, n)
+  fixed <- lapply(seq_len(ncol(x)), function(k) link(k, average(x[, k])))
+  slopes <- Filter(function(slope) slope$side %in% names(units), study$slopes)
+  stretched <- if (is.null(units$cell)) "stimulus" else c("person", "cell")
+  c(
+    rlang::set_names(fixed, rep("conditions", ncol(x))),
+    stretch_links(study, units[stretched], average),
+    lapply(slopes, function(slope) {
+      link(units[[slope$side]], average(z[, slope$column]))
+    })
   )
 }
 

@@ -102,3 +102,9 @@ variances <- function(name, start, offset) {
 join_parameters <- function(...) {
   do.call(Map, c(list(c), Filter(Negate(is.null), list(...))))
 }
+
+# A term is clearly there if it lowers the deviance by more than chance would
+# once in a hundred studies.
+clear_gain <- function(df) {
+  stats::qchisq(0.99, df)
+}

@@ -84,12 +84,11 @@ latent_units <- function(at, study) {
 }
 
 scale_fixed <- function(fixed, spread) {
-  n <- nrow(fixed$covariance)
   list(
     covariance = spread^2 * fixed$covariance,
     wobbles = lapply(fixed$wobbles, `*`, spread^2),
     with_spread = if (!is.null(fixed$with_spread)) {
-      unit <- ifelse(seq_len(nrow(fixed$with_spread)) <= n, spread, 1)
+      unit <- ifelse(rownames(fixed$with_spread) == "", spread, 1)
       fixed$with_spread * tcrossprod(unit)
     }
   )
@@ -117,10 +116,6 @@ left_out_latent <- function(model, study, units) {
     mean = units$centre + units$spread * of("mean"),
     variance = units$spread^2 * of("variance")
   )
-}
-
-spread_effects <- function(model) {
-  unname(model$parameters[startsWith(names(model$parameters), "spread:")])
 }
 
 #' What the optional terms say about each rater
@@ -159,7 +154,7 @@ rater_parts <- function(at, study, spread) {
         sd = log_noise_sd(at$noise$prior), prior_df = at$noise$prior
       )
     },
-    spread = if (has("spread")) spread_effects(at),
+    spread = if (has("spread")) spread_effects(at, study),
     shared_taste = if (has("shared_taste")) {
       list(
         factors = columns("factor"),
@@ -199,7 +194,8 @@ log_noise_sd <- function(df) {
 #' @inheritParams rater_parts
 #' @return List: the fixed `effects` of the standardised columns; by side, the
 #'   `slopes` on the neutral columns, as a list of `estimates` (units by
-#'   columns) and their `covariance`; `by_cell`, what conditions add to each
+#'   columns), which include any stretch, and the `covariance` of the rest;
+#'   `by_cell`, what conditions add to each
 #'   cell on average; and any `context`: the `effect`s and each person's
 #'   `centre` in the trials that were left out, and taste's `share` of the rest.
 #' @noRd
@@ -240,6 +236,11 @@ slope_parts <- function(side, n, at, study, spread) {
     estimates[, k] <- posterior_of(at, study, name)
     regression[k, k - rev(seq_along(slope$with))] <- -at$parameters[slope$with]
     sd[[k]] <- sqrt(variance_of(at, slope$variance))
+  }
+  part <- c(person = "level", stimulus = "stimulus")[[side]]
+  if (part %in% stretched_parts(study)) {
+    estimates <- estimates +
+      outer(posterior_of(at, study, part), spread_effects(at, study)[[part]])
   }
   list(
     estimates = spread * estimates,

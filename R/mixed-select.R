@@ -40,7 +40,9 @@ hopeless_gain <- 0.7
 promising_terms <- function(terms, guard, study) {
   terms <- rlang::set_names(intersect(terms, guard$terms))
   guesses <- vapply(terms, guess_gain, double(1), guard, study)
-  guesses[guesses >= hopeless_gain * (1 + 2 * (terms == "first_trial"))]
+  # For these two the guess is close, and the bar can be higher.
+  bars <- c(first_trial = 3, spread = 2 * sum(startsWith(guard$free, "spread")))
+  guesses[guesses >= hopeless_gain * pick(bars, match(terms, names(bars)), 1)]
 }
 
 #' Drop each guard term that the data do not support

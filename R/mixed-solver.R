@@ -13,7 +13,7 @@ most_whole_cells <- 60L
 #'
 #' @param study List from `new_study()`.
 #' @return List: whether the solver is loose for `choosing` and for `reporting`,
-#'   and the `work` of one evaluation, in operations.
+#'   and whether a fit is `long` enough to show its progress.
 #' @noRd
 choose_solvers <- function(study) {
   cells <- study$trials$cells
@@ -32,7 +32,7 @@ choose_solvers <- function(study) {
     (forced %||% (quicker && exact > 2e8 && sum(study$n_rated) > 2000))
   list(
     choosing = forced %||% quicker, reporting = reporting,
-    work = if (reporting) loose else exact + loose
+    long = loose + (!reporting) * exact >= 1e8
   )
 }
 

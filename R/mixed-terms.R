@@ -49,12 +49,6 @@ plain_terms <- function(study) {
   )
 }
 
-# A term is clearly there if it lowers the deviance by more than chance would
-# once in a hundred studies.
-clear_gain <- function(df) {
-  stats::qchisq(0.99, df)
-}
-
 # The variance of one of the study's own parts, from its rough start.
 part_variance <- function(study, name, start = study$start[[name]]) {
   variances(name, start, 0.02 * study$start$error)
@@ -222,25 +216,6 @@ noise_term <- list(
   df = function(study) 1L,
   lacks = function(study) {
     if (sum(study$n_rated > 0) < 2) "two participants"
-  }
-)
-
-# On a scale with ends, ratings that are only noisier lie nearer its middle. So
-# the log of the error variance may depend on the conditions.
-spread_term <- list(
-  # Spread that is left out passes for an effect, so AIC is bar enough. With one
-  # threshold the two are so alike that a spread kept by luck hides the effect.
-  enough = function(df, study) {
-    if (is_binary(study$family)) clear_gain(df) else 2 * df
-  },
-  lacks = function(study) {
-    if (is.null(study$slopes) || is_linear(study$family)) {
-      "`conditions`, and an ordinal or monotone `family`"
-    }
-  },
-  parameters = function(study) {
-    n <- ncol(study$trials$covariates$conditions)
-    parameters(sprintf("spread:%d", seq_len(n)), prior = 1)
   }
 )
 

@@ -145,7 +145,8 @@ parameter_covariance <- function(at, study) {
 #' @inheritParams mixed_uncertainty
 #' @return List: their `covariance`; its `wobbles`, which are how much it
 #'   changes along each of some independent steps of one standard error in the
-#'   parameters; and any covariance `with_spread`'s parameters after them.
+#'   parameters; and any covariance `with_spread`'s parameters after them,
+#'   named by their part.
 #' @noRd
 fixed_uncertainty <- function(at, study, doubt, slopes) {
   n <- sqrt(length(at$uncertainty$covariance))
@@ -157,7 +158,13 @@ fixed_uncertainty <- function(at, study, doubt, slopes) {
   }
   plain <- at$h == 0 && !any(optional_terms %in% at$terms) &&
     is_linear(study$family)
-  # Effects are known only as far as the weights, cuts and spreads are.
+  # Effects are known only as far as the weights, cuts and spreads are. The
+  # doubt about the variances is in the degrees of freedom, and must not count
+  # twice.
+  random <- sub(":.*", "", names) %in% c(
+    "level", "stimulus", "conditions", "drift", "runs", "scale", "shared_taste"
+  )
+  slopes[, random] <- 0
   with_parameters <- slopes %*% doubt$covariance
   if (!plain) covariance <- covariance + tcrossprod(with_parameters, slopes)
   steps <- chol(doubt$covariance)
@@ -172,10 +179,12 @@ fixed_uncertainty <- function(at, study, doubt, slopes) {
     }),
     with_spread = if (any(spread)) {
       between <- with_parameters[, spread, drop = FALSE]
-      unname(rbind(
+      whole <- rbind(
         cbind(covariance, between),
         cbind(t(between), doubt$covariance[spread, spread, drop = FALSE])
-      ))
+      )
+      parts <- c(rep("", length(own)), gsub("^spread:|:.*", "", names[spread]))
+      structure(whole, dimnames = list(parts, parts))
     }
   )
 }

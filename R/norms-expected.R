@@ -63,11 +63,12 @@ latent_views <- function(fit, person, stimulus) {
     cell_means(x, trials, trials$stimulus, length(fit$norm))[stimulus]
   }
   effect <- fit$stimulus_effect[stimulus]
+  spread <- trial_spreads(fit, trials)
   mean <- fit$level[person] + pick(fit$scale$estimate, person, 1) * effect
   variance <- fit$level_se[person]^2 +
     (pick(fit$scale$se, person, 0) * effect)^2 +
     sum(fit$sd[names(fit$sd) %in% c("drift", "runs")]^2) +
-    cell_variance(fit, person, by_stimulus(trial_spreads(fit, trials)))
+    cell_variance(fit, person, lapply(spread, by_stimulus))
   for (k in seq_along(fit$shared_taste$sd)) {
     mean <- mean + fit$shared_taste$loadings[person, k] *
       fit$shared_taste$factors[stimulus, k]
@@ -76,8 +77,11 @@ latent_views <- function(fit, person, stimulus) {
     shift <- condition_shift(
       fit$conditions, trials, NA * trials$person, trials$stimulus
     )
-    mean <- mean + by_stimulus(shift)
+    own <- (fit$level - fit$offset - fit$coefficients[[1]])[person]
+    stretch <- by_stimulus(spread$level)
+    mean <- mean + by_stimulus(shift) + own * (stretch - 1)
     variance <- variance - by_stimulus(shift)^2 +
+      own^2 * (by_stimulus(spread$level^2) - stretch^2) +
       by_stimulus(
         shift^2 + slope_variance(fit, neutral_columns(trials), "person")
       )

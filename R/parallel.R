@@ -84,3 +84,24 @@ with_own_seed <- function(seed, code) {
     .rng_sample_kind = "Rejection"
   )
 }
+
+#' Show the progress of work whose number of steps is not known beforehand
+#'
+#' Each step moves the bar by a share of what is left of it.
+#'
+#' @param long Flag: may the work take more than a second or two?
+#' @param work Function of the function that reports one step.
+#' @noRd
+with_ticks <- function(long, work) {
+  if (!long || !is.null(job_progress())) {
+    return(work(function() NULL))
+  }
+  with_bar({
+    step <- progressr::progressor(100)
+    left <- 100
+    work(function() {
+      step(amount = left / 6)
+      left <<- left - left / 6
+    })
+  })
+}

@@ -51,6 +51,14 @@ for (points in c(2, 5, 7, 101)) {
   average(paste("Groups that differ in spread:", scale), 1000, function() {
     found(on_scale(latent_study(0, spread = 2), points), ~group, "group")
   })
+  # On two points that is the same as a shift.
+  if (points > 2) {
+    average(paste("A condition that stretches all:", scale), 500, function() {
+      data <- latent_study(0)
+      data$rating <- data$rating * 2^data$condition
+      found(on_scale(data, points), ~condition, "condition")
+    })
+  }
   average(paste("Power for an interaction:", scale), 200, function() {
     data <- on_scale(latent_study(0, interaction = 0.5), points)
     found(data, ~ group * condition, "group:condition")

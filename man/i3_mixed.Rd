@@ -145,17 +145,18 @@ says so.
    \code{"first_trial"} \tab One shift for the first trial of every run \cr
    \code{"scale"} \tab A factor on the stimulus effects for each participant \cr
    \code{"noise"} \tab A factor on each participant's taste and error \cr
-   \code{"spread"} \tab A factor on the errors for each condition, on a latent scale \cr
+   \code{"spread"} \tab Factors on errors, levels and stimuli for each condition \cr
    \code{"shared_taste"} \tab Up to four patterns of taste that some people share \cr
 }
 
 
 \code{"auto"} keeps each term that improves the likelihood at the 1\% level, and
 drift and spread if they lower AIC: left out, the one passes for carry-over
-and the other for an effect. With only two answers, spread must pass the 1\%
-level too. Printing the fit says which were kept.
-\code{\link[=raters]{raters()}} gives each person's values. If you name terms, \code{"first_trial"} is
-still added where the fit would go wrong without it.
+and the other for an effect. Spread needs a latent scale. With only two
+answers it is that of the errors alone, and must pass the 1\% level too.
+Printing the fit says which were kept. \code{\link[=raters]{raters()}} gives each person's values.
+If you name terms, \code{"first_trial"} is still added where the fit would go
+wrong without it.
 }
 
 \section{Experiments}{

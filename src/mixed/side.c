@@ -76,27 +76,51 @@ static void arrange_top(mixed_side *side, const judgr_host *host) {
   block_arrange(top, host, &side->terms, sizes, side->top_slot, 1);
 }
 
+typedef struct {
+  size_t index, sizes[3], n;
+  int *slot, *found;
+} numbering;
+
+/* Numbers a node within its tier. Returns 0 if it is another block's. */
+static int number_node(const mixed_side *side, int node, numbering *met) {
+  if (met->slot[node] != NO_INDEX)
+    return 1;
+  const int t = tier_of(side->terms.all->network->place[node]);
+  met->slot[node] = (int)met->sizes[t]++;
+  met->found[met->n++] = node;
+  return t == SHARED_TIER || block_of_node(side, node) == met->index;
+}
+
+/* Numbers the nodes of an equation. The parents of a node in tier 0 come right
+ * after it, which keeps the band narrow. */
+static int number_nodes(const mixed_side *side, int i, numbering *met) {
+  const mixed_equations *e = side->terms.all;
+  const size_t *from = side->terms.from, *to = side->terms.to;
+  int sound = 1;
+  for (size_t k = from[i]; k < to[i]; k++) {
+    const int node = e->node[k], fresh = met->slot[node] == NO_INDEX &&
+                                         tier_of(e->network->place[node]) == 0;
+    sound &= number_node(side, node, met);
+    for (size_t p = from[node]; fresh && p < to[node]; p++)
+      sound &= number_node(side, e->node[p], met);
+  }
+  return sound;
+}
+
 /* `slot` is NO_INDEX before and after, and `found` is scratch. The shared slots
  * keep the order that they have in the top. */
 static int arrange(mixed_side *side, judgr_host *host, size_t index, int *slot,
                    int *found) {
-  const mixed_equations *e = side->terms.all;
-  const int *place = e->network->place;
+  const int *place = side->terms.all->network->place;
   const block *top = side->blocks + side->n_blocks;
   block *b = side->blocks + index;
-  size_t sizes[3] = {0};
+  numbering met = {.index = index, .slot = slot, .found = found};
   for (size_t q = 0; q < b->n_equations; q++) {
-    const int i = b->equations[q];
-    for (size_t k = side->terms.from[i]; k < side->terms.to[i]; k++) {
-      const int node = e->node[k], t = tier_of(place[node]);
-      if (slot[node] != NO_INDEX)
-        continue;
-      if (t != SHARED_TIER && block_of_node(side, node) != index)
-        return 0;
-      slot[node] = (int)sizes[t]++;
-      found[b->n_slots++] = node;
-    }
+    if (!number_nodes(side, b->equations[q], &met))
+      return 0;
   }
+  const size_t *sizes = met.sizes;
+  b->n_slots = met.n;
   b->node = host_ints(host, b->n_slots);
   for (size_t k = 0; k < b->n_slots; k++) {
     const int t = tier_of(place[found[k]]);

@@ -120,6 +120,9 @@ void uncertainty_slopes(mixed_model *model, const int *nodes, size_t n,
     balance_solve(&model->balance, &model->solver, x, LANES, &roughly);
     for (size_t k = 0; k < n; k++) {
       read_node(model, nodes[k], x, own);
+      /* A question's own links can have parameters. */
+      if (!isnan(network->value[nodes[k]]))
+        row_add(LANES, 1, d.rows + (size_t)nodes[k] * d.width + first, own);
       for (size_t a = 0; a < LANES && first + a < model->n_free; a++)
         slopes[(first + a) * n + k] = own[a];
     }

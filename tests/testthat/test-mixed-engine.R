@@ -65,7 +65,8 @@ test_that("with sites at rest, that holds for cuts, spreads and slopes too", {
     points <- if (family == "ordinal") 5 else 60
     study <- study_of(crowded(data, points), NULL, family, ~condition)
     model <- busy_model(study, 1L, c("drift", "spread"))
-    model$parameters[["spread:1"]] <- 0.3
+    model$parameters[startsWith(names(model$parameters), "spread:")] <-
+      c(0.3, 0.2, -0.25)
     study$parameters$prior[] <- study$family$barrier <- 0
     at <- at_rest(model, study)
     expect_equal(

@@ -164,7 +164,7 @@ test_that("luck seldom gives yes or no a spread, which would hide an effect", {
 test_that("a group that is only noisier does not differ", {
   data <- two_groups(1, 0, 2)
   fit <- i3_mixed(data, conditions = ~group, h = 0)
-  expect_equal(fit$spread, log(2), tolerance = 0.15)
+  expect_equal(fit$spread$error, log(2), tolerance = 0.15)
   expect_gt(condition_tests(fit)$p.value, 0.05)
   expect_lt(condition_tests(update(fit, family = "gaussian"))$p.value, 0.001)
 
@@ -181,6 +181,38 @@ test_that("a group that is only noisier does not differ", {
     tolerance = 0.01
   )
   expect_equal(means(type = "response")$emmean, means(mode = "rating")$emmean)
+})
+
+test_that("a condition that stretches everything has no latent effect", {
+  skip_if_not_installed("emmeans")
+  on_scale <- function(latent) pmin(pmax(round(6 + latent), 1), 7)
+  normal <- stats::qnorm(stats::ppoints(1e4), sd = sqrt(0.36 * 3 + 0.49))
+  truth <- c(mean(on_scale(normal)), mean(on_scale(2 * normal)))
+  for (passes in 1:2) {
+    withr::local_seed(passes)
+    data <- i3_design(60, passes, 100)
+    data$wide <- stats::runif(nrow(data)) < 0.5
+    draw <- function(unit, sd) {
+      sd * sample(stats::qnorm(stats::ppoints(max(unit))))[unit]
+    }
+    data$rating <- on_scale((1 + data$wide) * (
+      draw(data$participant, 0.6) + draw(data$stimulus, 0.6) +
+        draw(60 * (data$participant - 1) + data$stimulus, 0.6) +
+        stats::rnorm(nrow(data), sd = 0.7)
+    ))
+    fit <- i3_mixed(data, conditions = ~wide, h = 0)
+    expect_equal(
+      unlist(fit$spread), c(error = log(2), level = 1 / 3, stimulus = 1 / 3),
+      tolerance = 0.1
+    )
+    expect_lt(abs(condition_effects(fit)$estimate), 0.06)
+    means <- as.data.frame(emmeans::emmeans(fit, ~wide, mode = "rating"))
+    expect_lt(max(abs(means$emmean - truth)), 0.04)
+    drawn <- simulate(fit, 20, seed = 1)
+    expect_lt(max(abs(tapply(rowMeans(drawn), data$wide, mean) - truth)), 0.08)
+    norms <- stimulus_norms(fit)
+    expect_lt(max(abs(norms$norm - norms$baseline)), 0.35)
+  }
 })
 
 test_that("a condition that is all at one end has an effect, and a doubt", {

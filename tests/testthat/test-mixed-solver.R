@@ -106,9 +106,9 @@ test_that("wide studies get the loose solver, and long fits report progress", {
   withr::local_options(
     progressr.enable = TRUE, progressr.handlers = progressr::handler_void
   )
-  long <- study_of(simulate_seeded(1, 6000, 1, 5))
-  with_fit_progress(long, function(study) {
-    withCallingHandlers(study$tick(), progression = function(x) {
+  expect_true(study_of(simulate_seeded(1, 6000, 1, 5))$solvers$long)
+  with_ticks(TRUE, function(tick) {
+    withCallingHandlers(tick(), progression = function(x) {
       updates <<- updates + x$amount
     })
   })

@@ -1,0 +1,65 @@
+# On a scale with ends, ratings that only vary more lie nearer its middle. So
+# three spreads may depend on the conditions. The log of the `error` variance is
+# linear in them, and so is a stretch of each `level` and of each `stimulus`
+# effect. Taste goes with error where a cell is one trial, and otherwise with
+# the stimulus.
+spread_term <- list(
+  # Spread that is left out passes for an effect, so AIC is bar enough. With one
+  # threshold the two are so alike that a spread kept by luck hides the effect.
+  enough = function(df, study) {
+    if (is_binary(study$family)) clear_gain(df) else 2 * df
+  },
+  lacks = function(study) {
+    if (is.null(study$slopes) || is_linear(study$family)) {
+      "`conditions`, and an ordinal or monotone `family`"
+    }
+  },
+  parameters = function(study) {
+    # A stretch changes the log of a variance by twice itself.
+    join_parameters(
+      parameters(spread_names(study, "error"), prior = 1),
+      parameters(spread_names(study, stretched_parts(study)), prior = 4)
+    )
+  }
+)
+
+spread_names <- function(study, parts) {
+  n <- ncol(study$trials$covariates$conditions)
+  sprintf("spread:%s:%d", rep(parts, each = n), seq_len(n))
+}
+
+# With one threshold, a stretch of everything is the same as a shift.
+stretched_parts <- function(study) {
+  if ("spread" %in% study$terms && !is_binary(study$family)) {
+    setdiff(c("level", "stimulus"), study$held)
+  }
+}
+
+#' Links that add the stretches to some nodes
+#' @param units List of integer vectors over the nodes: their `person`,
+#'   `stimulus` or `cell`. The parts of those that are absent are left out.
+#' @param average Function from a vector over trials to one over the nodes.
+#' @inheritParams with_terms
+#' @noRd
+stretch_links <- function(study, units, average = identity) {
+  parents <- c(person = "level", stimulus = "stimulus", cell = "cell")
+  do.call(c, lapply(names(units), function(unit) {
+    part <- if (unit == "person") "level" else "stimulus"
+    if (part %in% stretched_parts(study)) {
+      z <- asplit(neutral_columns(study$trials), 2)
+      links <- Map(function(name, column) {
+        link(units[[unit]], average(as.vector(column)), name)
+      }, spread_names(study, part), z)
+      rlang::set_names(links, rep(parents[[unit]], length(z)))
+    }
+  }))
+}
+
+# A fitted model's coefficients of the neutral columns, by part.
+spread_effects <- function(model, study) {
+  parts <- rlang::set_names(c("error", "level", "stimulus"))
+  lapply(parts, function(part) {
+    names <- spread_names(study, part)
+    pick(unname(model$parameters), match(names, names(model$parameters)), 0)
+  })
+}

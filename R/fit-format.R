@@ -130,13 +130,12 @@ from_format_2 <- function(fit) {
   }
   fit$family <- new_family("gaussian")
   fit$tuning$grid$forecast <- NA_real_
+  possible <- format_2_terms(fit)
   if (fit$missing == "integrated" && !is.null(fit$evidence)) {
-    fit$evidence$allowed <- c(
-      if (max(tabulate(fit$trials$person)) >= fastest_drift) "drift",
-      if (anyDuplicated(sittings(fit$trials)$person)) "runs",
-      if (sum(fit$trials$depth == 0) >= 3) "first_trial",
-      if (!any(c("level", "stimulus") %in% fit$held)) c("scale", "noise")
-    )
+    fit$evidence$allowed <- setdiff(possible, "shared_taste")
+  }
+  if (identical(fit$settings$allow_for, "auto")) {
+    fit$tried <- setdiff(possible, if (!is.null(fit$conditions)) "noise")
   }
   fit$approximations <- c(
     if (any(c("scale", "shared_taste") %in% fit$terms)) "products",
@@ -149,6 +148,20 @@ from_format_2 <- function(fit) {
       (context$sd^2 + fit$sd[["error"]]^2)
   }
   fit
+}
+
+# The optional terms that a fit's design allowed, which format 2 did not record.
+format_2_terms <- function(fit) {
+  trials <- fit$trials
+  ordered <- !isTRUE(trials$unordered)
+  possible <- c(
+    drift = ordered && max(ratings_by_person(trials)) >= fastest_drift,
+    runs = anyDuplicated(sittings(trials)$person) > 0,
+    first_trial = ordered && sum(trials$depth == 0) >= 3,
+    scale = !any(c("level", "stimulus") %in% fit$held),
+    noise = !"level" %in% fit$held
+  )
+  names(which(c(possible, shared_taste = possible[["scale"]])))
 }
 
 has_dimensions <- function(fit) {

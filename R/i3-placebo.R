@@ -35,7 +35,7 @@ i3_placebo <- function(fit, times = 99) {
   fit <- check_ratings_fit(fit)
   times <- check_number(times, 1, 1e6, whole = TRUE)
   call <- rlang::current_env()
-  if (all(fit$settings$h == 0)) abort_no_lags("There is nothing to test", call)
+  if (all(fit$settings$h == 0)) abort_no_lags(call)
   blocks <- shuffle_blocks(fit$trials)
   observed <- sequence_evidence(fit, call)
   # Only these parts need travel to the workers.

@@ -42,7 +42,8 @@ estimate_study <- function(study, settings, inference) {
     ),
     evidence = evidence[names(evidence) != "statistics"],
     anchor = choose_anchor(settings$anchor, model),
-    unfitted = if (!auto) unfitted
+    unfitted = if (!auto) unfitted,
+    tried = if (auto) setdiff(asked, names(unfitted))
   ))
 }
 

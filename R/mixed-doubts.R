@@ -37,7 +37,7 @@ mixed_design_doubts <- function(fit) {
 }
 
 zero_meanings <- c(
-  stimulus = "participants share no view of the stimuli",
+  stimulus = "no shared view of the stimuli is left to explain",
   taste = "participants have no views that are theirs alone",
   level = "participants have no lasting difference in level",
   susceptibility = "context pulls on all participants alike"

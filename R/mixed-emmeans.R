@@ -49,7 +49,7 @@ emm_basis.i3_mixed <- function(object, # nolint: object_name_linter.
     return(rating)
   }
   latent$misc <- list(
-    initMesg = "Results are latent. For mean ratings, use mode = \"rating\".",
+    initMesg = "Results are latent; mode = \"rating\" gives expected ratings.",
     postGridHook = respond_with_ratings, rating = rating
   )
   latent

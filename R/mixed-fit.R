@@ -46,7 +46,8 @@
 #' reads in points. Effects, weights, variances and tests are latent.
 #' Impressions, norms and predictions are expected ratings, and stay inside the
 #' scale. If a test of the mean ratings would reach another verdict, the fit
-#' says so.
+#' says so. With only two answers, an effect is one on the rate of yes: being
+#' noisier also moves that toward a half, and can seldom be told from a shift.
 #'
 #' @section What real raters do:
 #' | `allow_for` | Adds to the model |
@@ -61,9 +62,8 @@
 #'
 #' `"auto"` keeps each term that improves the likelihood at the 1% level, and
 #' drift and spread if they lower AIC: left out, the one passes for carry-over
-#' and the other for an effect. Spread needs a latent scale. With only two
-#' answers it is that of the errors alone, and must pass the 1% level too.
-#' Printing the fit says which were kept. [raters()] gives each person's values.
+#' and the other for an effect. Printing the fit says which were kept, and
+#' [raters()] gives each person's values.
 #' If you name terms, `"first_trial"` is still added where the fit would go
 #' wrong without it.
 #'

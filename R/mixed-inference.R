@@ -107,9 +107,7 @@ anova.i3_mixed <- function(object, ...) {
   }
   fit <- fits[[1]]
   test <- fit$evidence
-  if (is.null(test)) {
-    abort_no_lags("There is nothing to test", rlang::current_env())
-  }
+  if (is.null(test)) abort_no_lags(rlang::current_env())
   grid <- fit$tuning$grid[fit$tuning$grid$h %in% c(0, test$h), ]
   for (row in which(is.na(grid$logLik))) {
     settings <- replace(chosen_settings(fit), "h", grid$h[[row]])
@@ -125,13 +123,6 @@ anova.i3_mixed <- function(object, ...) {
   )
   table[2, c("Chisq", "Pr(>Chisq)")] <- test[c("statistic", "p.value")]
   table
-}
-
-abort_no_lags <- function(what, call) {
-  abort_judgr("no_lags", c(
-    "{what}: this fit was given only {.code h = 0}.",
-    i = "Fit again with a larger {.arg h}."
-  ), call = call)
 }
 
 compare_mixed <- function(fits, call = caller_env()) {

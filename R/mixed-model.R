@@ -91,6 +91,10 @@ variance_of <- function(model, names) {
   rlang::set_names(found * (found > variance_bounds[[1]]), names)
 }
 
+is_noiseless <- function(model) {
+  model$parameters[["error"]] < 10 * variance_bounds[[1]]
+}
+
 # The variances of the parts of a latent rating.
 model_variances <- function(model, study) {
   variances <- variance_of(model, c("stimulus", "taste", "level"))

@@ -29,7 +29,7 @@ mixed_object <- function(model, study, inference) {
     failed = model$failed, approximations = approximations(model, study),
     coefficients = name_coefficients(located(of("mean")), weights),
     sd = spread * sqrt(model_variances(model, study)),
-    noiseless = model$parameters[["error"]] < 10 * variance_bounds[[1]],
+    noiseless = is_noiseless(model),
     level = located(of("own_level")), impression = located(of("impression")),
     stimulus_effect = if (shared) spread * of("stimulus") else 0 * of("norm"),
     norm = located(of("norm")),

@@ -32,9 +32,7 @@ raters <- function(fit) {
     return(stack_dimensions(fit, raters))
   }
   fit <- check_ratings_fit(fit, "i3_mixed")
-  own <- expected_interval(
-    fit$family, fit$level, fit$level_se, cell_variance(fit), 0.95
-  )
+  own <- rater_levels(fit)
   table <- tibble::tibble(
     participant = fit$trials$participants, n = ratings_by_person(fit$trials),
     level = own$estimate, scale = fit$scale$estimate %||% 1,
@@ -48,6 +46,12 @@ raters <- function(fit) {
     sentence("The fit does not allow for differences in {.or {alike}}, so
               {cli::qty(length(alike))}{?it is/they are} 1 for everyone.")
   })
+}
+
+rater_levels <- function(fit) {
+  fit <- check_ratings_fit(fit, "i3_mixed")
+  variance <- cell_variance(fit)
+  expected_interval(fit$family, fit$level, fit$level_se, variance, 0.95)
 }
 
 #' Each participant's baseline over their trials, in the light of all of them

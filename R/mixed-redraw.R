@@ -64,6 +64,9 @@ expected_information <- function(model, study, test = FALSE) {
   copies <- for_drawn_ratings(model, study, times, function(copy) {
     if (!is_linear(study$family) || length(model$sites$products) > 0) {
       model <- fit_model(model, copy, rough_control, character())
+      if (!model$converged) {
+        return(NULL)
+      }
     }
     at <- fit_model(
       model, copy, no_search, wanted = list(information = TRUE, test = test)

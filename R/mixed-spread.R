@@ -1,19 +1,15 @@
-# On a scale with ends, ratings that only vary more lie nearer its middle. So
-# three spreads may depend on the conditions. The log of the `error` variance is
-# linear in them, and so is a stretch of each `level` and of each `stimulus`
-# effect. Taste goes with error where a cell is one trial, and otherwise with
-# the stimulus.
+# Ratings that only vary more lie nearer the middle of a scale with ends, and on
+# any scale their mean is less sure. So the log of the `error` variance is
+# linear in the conditions, and so is a stretch of each `level` and `stimulus`
+# effect. Taste goes with error where a cell is one trial, and else with the
+# stimulus.
 spread_term <- list(
   # Spread that is left out passes for an effect, so AIC is bar enough. With one
   # threshold the two are so alike that a spread kept by luck hides the effect.
   enough = function(df, study) {
     if (is_binary(study$family)) clear_gain(df) else 2 * df
   },
-  lacks = function(study) {
-    if (is.null(study$slopes) || is_linear(study$family)) {
-      "`conditions`, and an ordinal or monotone `family`"
-    }
-  },
+  lacks = function(study) if (is.null(study$slopes)) "`conditions`",
   parameters = function(study) {
     # A stretch changes the log of a variance by twice itself.
     join_parameters(

@@ -119,6 +119,7 @@ parameter_covariance <- function(at, study) {
   names <- at$free
   free <- is_inside(at, study)
   # A variance at zero counts as known, unless drift may have taken its place.
+  free[names == "error" & is_noiseless(at)] <- FALSE
   drifts <- isTRUE(unname(free["drift"]))
   free[names == "drift:carry"] <- drifts
   free[names == "level" & drifts] <- TRUE
@@ -161,10 +162,10 @@ fixed_uncertainty <- function(at, study, doubt, slopes) {
   # Effects are known only as far as the weights, cuts and spreads are. The
   # doubt about the variances is in the degrees of freedom, and must not count
   # twice.
-  random <- sub(":.*", "", names) %in% c(
-    "level", "stimulus", "conditions", "drift", "runs", "scale", "shared_taste"
-  )
-  slopes[, random] <- 0
+  slopes[, sub(":.*", "", names) %in% c(
+    "level", "stimulus", "conditions", "drift", "runs", "scale", "shared_taste",
+    if (is_linear(study$family)) "spread"
+  )] <- 0
   with_parameters <- slopes %*% doubt$covariance
   if (!plain) covariance <- covariance + tcrossprod(with_parameters, slopes)
   steps <- chol(doubt$covariance)

@@ -95,6 +95,8 @@ plot_raters <- function(fit) {
       !!!interval(value, people[[paste0(name, "_se")]], 0.95)
     )
   }))
+  level <- rows$panel == titles[["level"]]
+  rows[level, c("lower", "upper")] <- rater_levels(fit)[c("lower", "upper")]
   rows$panel <- in_order(rows$panel)
   ggplot2::ggplot(rows, ggplot2::aes(.data$value, .data$place)) +
     ggplot2::geom_linerange(

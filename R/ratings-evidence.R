@@ -44,3 +44,10 @@ crossing_chance <- function(h, bounds) {
   }
   min(chance, 1)
 }
+
+abort_no_lags <- function(call) {
+  abort_judgr("no_lags", c(
+    "There is nothing to test: this fit was given only {.code h = 0}.",
+    i = "Fit again with a larger {.arg h}."
+  ), call = call)
+}

@@ -233,9 +233,9 @@ describe_family <- function(fit) {
 describe_terms <- function(fit) {
   auto <- identical(fit$settings$allow_for, "auto")
   if (length(fit$terms) == 0) {
-    return(if (auto) {
-      "The data showed no clear drift, and no clear differences in how raters
-       use the scale."
+    return(if (length(fit$tried) > 0) {
+      sentence("The data showed no clear need to allow for
+                {.or {unname(term_names[fit$tried])}}.")
     })
   }
   details <- c(

@@ -96,24 +96,28 @@ report_mixed_terms <- function(fit) {
          shift."
       )
     },
-    if (identical(fit$settings$allow_for, "auto")) {
-      paste0(
-        "Terms for drift and for ",
-        if (is.null(fit$conditions) || is.null(fit$search)) {
-          "differences between raters"
-        } else {
-          "shifts in level"
-        },
-        " were kept if they improved the likelihood at the .01 level (drift",
-        if (!is.null(fit$conditions) && has_latent_scale(fit) &&
-          !is_binary(fit$family)) {
-          " and spread, if they"
-        } else {
-          ", if it"
-        },
-        " lowered AIC)", if (length(fit$terms) == 0) ", and none did", "."
-      )
+    if (length(fit$tried) > 0) report_term_choice(fit)
+  )
+}
+
+term_names <- c(
+  drift = "drift", runs = "shifts between runs",
+  first_trial = "the first trial", scale = "scale use", noise = "noise",
+  spread = "the spread in each condition", shared_taste = "shared taste"
+)
+
+report_term_choice <- function(fit) {
+  lenient <- fit$tried %in% c("drift", if (!is_binary(fit$family)) "spread")
+  kept <- function(terms, rule) {
+    if (length(terms) > 0) {
+      sentence("A term for {.or {unname(term_names[terms])}} was kept if it
+                {rule}.")
     }
+  }
+  c(
+    kept(fit$tried[lenient], "lowered AIC"),
+    kept(fit$tried[!lenient], "improved the likelihood at the .01 level"),
+    if (length(fit$terms) == 0) "None was kept."
   )
 }
 
@@ -142,13 +146,9 @@ report_mixed_choice <- function(fit, tried, italic) {
 }
 
 report_guard <- function(allowed) {
-  words <- c(
-    drift = "drift", runs = "shifts between runs",
-    first_trial = "the first trial", scale = "scale use", noise = "noise",
-    spread = "the spread in each condition"
-  )
   allowed <- c(
-    unname(words[allowed]), "differences between participants in the weights"
+    unname(term_names[allowed]),
+    "differences between participants in the weights"
   )
   sentence("The sequential effect was tested by a score test that allowed for
             {allowed}.")

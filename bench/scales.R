@@ -44,7 +44,9 @@ found <- function(data, conditions, term) {
 
 for (points in c(2, 5, 7, 101)) {
   scale <- if (points == 101) "a slider" else paste(points, "points")
-  average(paste("False interactions:", scale), 1000, function() {
+  # Yes or no is tested cautiously, so its rate needs more studies to place.
+  times <- if (points == 2) 3000 else 1000
+  average(paste("False interactions:", scale), times, function() {
     data <- on_scale(latent_study(1), points)
     found(data, ~ group * condition, "group:condition")
   })

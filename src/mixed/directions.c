@@ -111,6 +111,10 @@ static void move_by_variances(const mixed_directions *d,
       const double value = network->parameters[carry];
       move(model, row, carry, -2 * by_log * value / (1 - value * value));
     }
+    /* With cuts, move_by_family() has the spreads. */
+    for (size_t k = 0; model->family.n_cuts == 0 && k < model->spreads.n; k++)
+      move(model, row, (int)(model->spreads.first + k),
+           by_log * model_spread_column(model, i, k));
   }
 }
 
@@ -194,7 +198,7 @@ void directions_find(mixed_directions *d, const mixed_model *model,
       shuffled_moves(model, means, d->width, d->rows);
   }
   move_by_variances(d, model, use == FOR_MEANS ? 1 : ROOT_HALF);
-  if (model->cuts.n + model->spreads.n > 0)
+  if (model->family.n_cuts > 0 && model->cuts.n + model->spreads.n > 0)
     move_by_family(d, model);
   host_tick(model->host, (double)size);
 }

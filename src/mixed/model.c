@@ -175,8 +175,7 @@ static void slopes_by_variances(const mixed_model *model) {
     }
     for (size_t k = 0; row != NO_INDEX && k < spreads->n; k++)
       model_slope(model, owner, (int)(spreads->first + k),
-                  by_log *
-                      spreads->x[k * network->pull.n_trials + (size_t)row]);
+                  by_log * model_spread_column(model, i, k));
   }
 }
 

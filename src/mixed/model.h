@@ -86,6 +86,15 @@ int model_evaluate(mixed_model *model);
 /* Sums `by_owner` into the gradient. */
 void model_total(const mixed_model *model);
 
+/* The slope of the log of node i's own variance by spread k. */
+static inline double model_spread_column(const mixed_model *model, size_t i,
+                                         size_t k) {
+  const int row = model->network.spread_row[i];
+  return row == NO_INDEX
+             ? 0
+             : model->spreads.x[k * model->network.pull.n_trials + (size_t)row];
+}
+
 /* Adds to the gradient by a parameter, if it is free. */
 static inline void model_slope(const mixed_model *model, size_t owner,
                                int parameter, double slope) {

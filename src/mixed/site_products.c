@@ -12,6 +12,10 @@
 
 #include <math.h>
 
+/* A cell that says less than this, as one far beyond the end of a scale does,
+ * is not worth leaving out, and to divide by it would magnify every error. */
+static const double FAINT = 0.02;
+
 static size_t size_of(const mixed_network *network) {
   return 4 * network->n_cells + network->n_people + network->n_stimuli;
 }
@@ -56,7 +60,7 @@ static double refresh(mixed_model *model, const site_values *values) {
   for (size_t c = 0; values->n > 0 && c < n; c++) {
     const size_t i = network->first_cell + c;
     const double score = model->score[i], curvature = solver->curvature[i],
-                 total = curvature > 1e-8 ? 1 / curvature : 0;
+                 total = curvature / (curvature * curvature + FAINT * FAINT);
     scatter_gains(&solver->equations, i, 1);
     for (size_t k = 0; k < 2 * network->n_products; k++) {
       double *next = values->next + k / 2 * size,

@@ -50,6 +50,13 @@ static void find_changes(const mixed_model *model, size_t n, const double *with,
       add_outer(n, -2 * e->own_variance[i] * value / (1 - value * value), score,
                 score, changes + (size_t)model->lane[carry] * n * n);
     }
+    for (size_t k = 0; k < model->spreads.n; k++) {
+      const int lane = model->lane[model->spreads.first + k];
+      const double slope = model_spread_column(model, i, k);
+      if (lane != NO_INDEX && slope != 0)
+        add_outer(n, e->own_variance[i] * slope, score, score,
+                  changes + (size_t)lane * n * n);
+    }
     const size_t count = network_equation(network, i, e->entries);
     for (const network_entry *entry = e->entries; entry < e->entries + count;
          entry++) {

@@ -61,7 +61,7 @@ test_that("with sites at rest, that holds for cuts, spreads and slopes too", {
   withr::local_seed(1)
   data <- small_experiment(people = 8)
   data$condition[data$trial %% 7 == 0] <- NA
-  for (family in c("ordinal", "monotone")) {
+  for (family in c("ordinal", "monotone", "gaussian")) {
     points <- if (family == "ordinal") 5 else 60
     study <- study_of(crowded(data, points), NULL, family, ~condition)
     model <- busy_model(study, 1L, c("drift", "spread"))
@@ -116,22 +116,23 @@ test_that("the information is the variance of the score", {
 test_that("the means and their covariance have their numerical slopes", {
   withr::local_seed(1)
   study <- study_of(small_experiment(people = 8), conditions = ~condition)
-  model <- replace(busy_model(study, 1L, "drift"), "restricted", TRUE)
+  model <- busy_model(study, 1L, c("drift", "spread"))
+  model$parameters[startsWith(names(model$parameters), "spread:")] <- 0.2
   nodes <- unlist(lapply(reported_sets(model), nodes_of, network = study$exact))
   at <- ask_model(model, study, TRUE)
   for (k in seq_along(at$free)) {
-    moved <- model
-    moved$parameters[[at$free[[k]]]] <- model$parameters[[at$free[[k]]]] + 1e-7
-    moved <- ask_model(moved, study, TRUE)
+    ends <- lapply(c(-1e-4, 1e-4), function(step) {
+      model$parameters[at$free[[k]]] <- model$parameters[at$free[[k]]] + step
+      ask_model(model, study, TRUE)
+    })
+    slope <- function(of) (of(ends[[2]]) - of(ends[[1]])) / 2e-4
     expect_equal(
       matrix(at$uncertainty$changes, 4)[, k],
-      (moved$uncertainty$covariance - at$uncertainty$covariance) / 1e-7,
-      tolerance = 1e-3
+      slope(function(end) end$uncertainty$covariance), tolerance = 1e-3
     )
     expect_equal(
       matrix(at$uncertainty$slopes, length(nodes))[, k],
-      (moved$posterior$mean - at$posterior$mean)[nodes] / 1e-7,
-      tolerance = 1e-3
+      slope(function(end) end$posterior$mean[nodes]), tolerance = 1e-3
     )
   }
 })

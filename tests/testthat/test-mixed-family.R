@@ -215,6 +215,37 @@ test_that("a condition that stretches everything has no latent effect", {
   }
 })
 
+test_that("a small, varied group is tested as by Welch", {
+  withr::local_seed(1)
+  data <- i3_design(15, 1, 70)
+  data$few <- data$participant <= 14
+  level <- stats::rnorm(70) * rep(c(1.5, 0.5), c(14, 56))
+  data$rating <- level[data$participant] + stats::rnorm(15)[data$stimulus] +
+    stats::rnorm(nrow(data), sd = 0.7)
+  ours <- condition_effects(i3_mixed(data, conditions = ~few, h = 0))
+  means <- stats::aggregate(rating ~ participant + few, data, mean)
+  welch <- stats::t.test(rating ~ few, means)
+  expect_equal(ours$std.error, welch$stderr, tolerance = 0.08)
+  expect_equal(ours$df, welch$parameter[[1]], tolerance = 0.25)
+})
+
+test_that("repeats that are copies leave impressions near the ratings", {
+  data <- crowded(simulate_seeded(4, 20, 2, 30), 7)
+  data$rating <- stats::ave(
+    data$rating, data$participant, data$stimulus, FUN = function(x) x[[1]]
+  )
+  own <- impressions(quietly(i3_mixed(data, h = 0)))
+  expect_lt(max(abs(own$impression - own$baseline)), 0.5)
+})
+
+test_that("raters who stay at the floor do not cost the fit its scale use", {
+  data <- utils::read.csv(real_data("ratings", "prices_furl.csv"))
+  people <- unique(data$participant)
+  data <- data[!data$participant %in% withr::with_seed(3, sample(people, 25)), ]
+  terms <- c("drift", "scale", "noise")
+  expect_equal(quietly(i3_mixed(data, h = 1, allow_for = terms))$terms, terms)
+})
+
 test_that("a condition that is all at one end has an effect, and a doubt", {
   data <- crowded(latent, 2)
   data$rating[data$condition == "b"] <- 2

@@ -14,7 +14,7 @@
 
 /* A cell that says less than this, as one far beyond the end of a scale does,
  * is not worth leaving out, and to divide by it would magnify every error. */
-static const double FAINT = 0.02;
+static const double FAINT = 0.001;
 
 static size_t size_of(const mixed_network *network) {
   return 4 * network->n_cells + network->n_people + network->n_stimuli;

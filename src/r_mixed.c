@@ -7,6 +7,7 @@
 #include "mixed/shuffled.h"
 #include "mixed/site.h"
 #include "mixed/uncertainty.h"
+#include "mixed/units.h"
 #include "r_network.h"
 
 static void copy_out(SEXP list, R_xlen_t i, const double *values, size_t n) {
@@ -107,8 +108,37 @@ static void write_nodes(SEXP result, const mixed_model *model) {
   }
 }
 
+/* The units' curvatures, and how each of their `members` moves the fixed
+ * effects. */
+static void write_units(SEXP result, mixed_model *model, SEXP wanted,
+                        const double *with) {
+  const R_xlen_t n = field_length(wanted, "sizes");
+  const int *sizes = field_ints(wanted, "sizes", n, 1, 10000);
+  int *first = host_ints(model->host, (size_t)n + 1);
+  R_xlen_t members = 0, squares = 0;
+  for (R_xlen_t u = 0; u < n && members < INT_MAX / 2; u++) {
+    first[u + 1] = (int)(members += sizes[u]);
+    squares += (R_xlen_t)sizes[u] * sizes[u];
+  }
+  const unit_list units = {(size_t)n, first,
+                           field_ints(wanted, "members", members, 0,
+                                      (int)model->network.n_nodes - 1)};
+  const char *names[] = {"curvature", "moves", ""};
+  SEXP list = new_list(result, 4, names);
+  if (members >= INT_MAX / 2 ||
+      !units_curvatures(&model->solver, &units,
+                        r_new_doubles(list, 0, squares)))
+    Rf_error("judgr's C code expected each unit in one block");
+  size_t fixed = 0;
+  uncertainty_fixed(model, &fixed);
+  double *moves = r_new_doubles(list, 1, members * (R_xlen_t)fixed);
+  for (size_t k = 0; k < (size_t)members; k++)
+    uncertainty_moves(model, with, (size_t)units.member[k], moves + k * fixed);
+}
+
 static void write_uncertainty(SEXP result, mixed_model *model, SEXP wanted) {
-  const char *names[] = {"covariance", "changes", "slopes", "missed", ""};
+  const char *names[] = {"covariance", "changes", "slopes",
+                         "missed",     "units",   ""};
   SEXP list = new_list(result, 7, names);
   const R_xlen_t n = field_length(wanted, "nodes"), p = (R_xlen_t)model->n_free;
   const int *nodes =
@@ -116,11 +146,12 @@ static void write_uncertainty(SEXP result, mixed_model *model, SEXP wanted) {
   size_t fixed = 0;
   uncertainty_fixed(model, &fixed);
   const R_xlen_t square = (R_xlen_t)(fixed * fixed);
-  double *covariance = r_new_doubles(list, 0, square);
-  uncertainty_covariance(model, covariance,
-                         field_int(wanted, "changes", 0, 1)
-                             ? r_new_doubles(list, 1, square * p)
-                             : NULL);
+  const double *with =
+      uncertainty_covariance(model, r_new_doubles(list, 0, square));
+  if (field_int(wanted, "changes", 0, 1))
+    uncertainty_changes(model, with, r_new_doubles(list, 1, square * p));
+  if (field_length(wanted, "members") > 0)
+    write_units(list, model, wanted, with);
   if (field_int(wanted, "slopes", 0, 1))
     uncertainty_slopes(model, nodes, (size_t)n, r_new_doubles(list, 2, n * p));
   const int draws = field_int(wanted, "draws", 0, 10000);

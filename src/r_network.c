@@ -101,7 +101,7 @@ static mixed_network r_network(const judgr_host *host, SEXP list, SEXP choice) {
       .parameters = host_doubles(host, (size_t)n_parameters),
       .owner = field_ints(list, "owner", n, 0, people),
       .stimulus = field_ints(list, "stimulus", n, 0, stimuli - 1),
-      .place = field_ints(choice, "place", n, PLACE_OFF, PLACE_ROOT),
+      .place = field_ints(choice, "place", n, PLACE_OFF, PLACE_TRUNK),
       .value = field_doubles(list, "value", n),
       .base = field_doubles(list, "base", n),
       .variance_parameter =

@@ -22,7 +22,8 @@ typedef enum {
   PLACE_SHARED, /* a random effect that people share */
   PLACE_FIXED,  /* a fixed effect */
   PLACE_LEAF,   /* loose, and touches no other leaf */
-  PLACE_ROOT    /* a stimulus's other loose nodes */
+  PLACE_ROOT,   /* a stimulus's other loose nodes */
+  PLACE_TRUNK   /* loose, and shared by stimuli */
 } node_place;
 
 typedef struct {

@@ -11,15 +11,22 @@ static int is_loose(const mixed_side *side) {
 static size_t block_of_node(const mixed_side *side, int node) {
   const mixed_network *network = side->terms.all->network;
   if (is_loose(side))
-    return (size_t)network->stimulus[node];
+    return network->place[node] == PLACE_TRUNK
+               ? side->n_blocks
+               : (size_t)network->stimulus[node];
   return network->place[node] < PLACE_SHARED ? (size_t)network->owner[node]
                                              : side->n_blocks;
 }
 
 static size_t block_of_equation(const mixed_side *side, size_t i) {
   const mixed_equations *e = side->terms.all;
-  return is_loose(side) ? block_of_node(side, e->node[side->terms.from[i]])
-                        : (size_t)e->network->owner[i];
+  if (!is_loose(side))
+    return (size_t)e->network->owner[i];
+  size_t index = side->n_blocks;
+  for (size_t k = side->terms.from[i];
+       k < side->terms.to[i] && index == side->n_blocks; k++)
+    index = block_of_node(side, e->node[k]);
+  return index;
 }
 
 /* Each block's trials come before its other equations, so that tier 0, which is
@@ -59,8 +66,9 @@ static void arrange_top(mixed_side *side, const judgr_host *host) {
   const mixed_network *network = side->terms.all->network;
   block *top = side->blocks + side->n_blocks;
   size_t sizes[2] = {0};
-  const int places[2] = {PLACE_SHARED, PLACE_FIXED};
-  for (size_t t = 0; t < 2 && !is_loose(side); t++) {
+  const int places[2] = {is_loose(side) ? PLACE_TRUNK : PLACE_SHARED,
+                         PLACE_FIXED};
+  for (size_t t = 0; t < (is_loose(side) ? 1U : 2U); t++) {
     for (size_t i = 0; i < network->n_nodes; i++) {
       if (network->place[i] == places[t] && isnan(network->value[i])) {
         side->top_slot[i] = (int)top->n_slots++;
@@ -254,16 +262,21 @@ void side_solve(mixed_side *side, double *x, size_t lanes) {
   }
 }
 
+const block_matrix *side_invert(mixed_side *side, size_t index,
+                                int restricted) {
+  const block *b = side->blocks + index;
+  const int top = index == side->n_blocks;
+  block_matrix *m = top ? &side->top : &side->own;
+  block_clear(b, side->work.host, m);
+  if (!top)
+    exchange(side, b, 1);
+  block_invert(b, &side->work, m, top && !restricted);
+  return m;
+}
+
 void side_variances(mixed_side *side, const double *precision, int restricted,
                     double *of_sum, double *of_node) {
-  const block *top = side->blocks + side->n_blocks;
-  block_clear(top, side->work.host, &side->top);
-  block_invert(top, &side->work, &side->top, !restricted);
-  block_variances(top, &side->terms, precision, &side->top, of_sum, of_node);
-  for (const block *b = side->blocks; b < top; b++) {
-    block_clear(b, side->work.host, &side->own);
-    exchange(side, b, 1);
-    block_invert(b, &side->work, &side->own, 0);
-    block_variances(b, &side->terms, precision, &side->own, of_sum, of_node);
-  }
+  for (size_t index = side->n_blocks + 1; index-- > 0;)
+    block_variances(side->blocks + index, &side->terms, precision,
+                    side_invert(side, index, restricted), of_sum, of_node);
 }

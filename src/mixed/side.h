@@ -1,7 +1,7 @@
 /* Blocks that are independent given the nodes that they share, solved exactly.
  * The people's side has a block for each person, and the shared random and
  * fixed effects on top. The stimuli's side has a block for each stimulus's
- * loose nodes, which share nothing. All memory is the host's. */
+ * loose nodes, and on top any that stimuli share. All memory is the host's. */
 #ifndef JUDGR_MIXED_SIDE_H
 #define JUDGR_MIXED_SIDE_H
 
@@ -29,7 +29,11 @@ int side_factor(mixed_side *side, const double *precision);
 /* Overwrites the side's rows of x[n_nodes, lanes] with the solution. */
 void side_solve(mixed_side *side, double *x, size_t lanes);
 
-/* As block_variances(). Unless `restricted`, the fixed effects are held. */
+/* A block's covariance, which lasts until the next block's. The top's must come
+ * first. Unless `restricted`, the fixed effects are held. */
+const block_matrix *side_invert(mixed_side *side, size_t index, int restricted);
+
+/* As block_variances(), for every block. */
 void side_variances(mixed_side *side, const double *precision, int restricted,
                     double *of_sum, double *of_node);
 

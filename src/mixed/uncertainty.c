@@ -4,6 +4,7 @@
 
 #include "mixed/directions.h"
 #include "numeric/rows.h"
+#include "numeric/vector.h"
 
 static const solver_effort closely = {NULL, 200, 0, 1e-8},
                            roughly = {NULL, 50, 0, 1e-4},
@@ -25,36 +26,43 @@ static void add_outer(size_t n, double weight, const double *x, const double *y,
   }
 }
 
-/* with[n_nodes, n] is each node's covariance with the fixed effects. */
-static void find_changes(const mixed_model *model, size_t n, const double *with,
+void uncertainty_moves(const mixed_model *model, const double *with, size_t i,
+                       double *moves) {
+  const mixed_equations *e = &model->solver.equations;
+  size_t n = 0;
+  uncertainty_fixed(model, &n);
+  memset(moves, 0, n * sizeof(double));
+  for (size_t k = e->first[i]; k < e->first[i + 1]; k++)
+    vector_add(n, -e->precision[i] * e->multiplier[k],
+               with + (size_t)e->node[k] * n, moves);
+}
+
+void uncertainty_changes(const mixed_model *model, const double *with,
                          double *changes) {
+  size_t n = 0;
+  uncertainty_fixed(model, &n);
   const mixed_network *network = &model->network;
   const mixed_equations *e = &model->solver.equations;
-  double *score = host_doubles(model->host, n);
+  double *moves = host_doubles(model->host, n);
   for (size_t i = 0; i < network->n_nodes; i++) {
     if (e->precision[i] == 0)
       continue;
-    memset(score, 0, n * sizeof(double));
-    for (size_t k = e->first[i]; k < e->first[i + 1]; k++) {
-      for (size_t a = 0; a < n; a++)
-        score[a] += e->precision[i] * e->multiplier[k] *
-                    with[(size_t)e->node[k] * n + a];
-    }
+    uncertainty_moves(model, with, i, moves);
     const int parameter = network->variance_parameter[i],
               carry = network->carry_parameter[i];
     if (parameter != NO_INDEX && model->lane[parameter] != NO_INDEX)
-      add_outer(n, e->own_variance[i] / network->parameters[parameter], score,
-                score, changes + (size_t)model->lane[parameter] * n * n);
+      add_outer(n, e->own_variance[i] / network->parameters[parameter], moves,
+                moves, changes + (size_t)model->lane[parameter] * n * n);
     if (carry != NO_INDEX && model->lane[carry] != NO_INDEX) {
       const double value = network->parameters[carry];
-      add_outer(n, -2 * e->own_variance[i] * value / (1 - value * value), score,
-                score, changes + (size_t)model->lane[carry] * n * n);
+      add_outer(n, -2 * e->own_variance[i] * value / (1 - value * value), moves,
+                moves, changes + (size_t)model->lane[carry] * n * n);
     }
     for (size_t k = 0; k < model->spreads.n; k++) {
       const int lane = model->lane[model->spreads.first + k];
       const double slope = model_spread_column(model, i, k);
       if (lane != NO_INDEX && slope != 0)
-        add_outer(n, e->own_variance[i] * slope, score, score,
+        add_outer(n, e->own_variance[i] * slope, moves, moves,
                   changes + (size_t)lane * n * n);
     }
     const size_t count = network_equation(network, i, e->entries);
@@ -62,7 +70,7 @@ static void find_changes(const mixed_model *model, size_t n, const double *with,
          entry++) {
       if (entry->parameter != NO_INDEX &&
           model->lane[entry->parameter] != NO_INDEX)
-        add_outer(n, -2 * entry->unit, score, with + (size_t)entry->node * n,
+        add_outer(n, 2 * entry->unit, moves, with + (size_t)entry->node * n,
                   changes + (size_t)model->lane[entry->parameter] * n * n);
     }
     host_tick(model->host, (double)(count * n * n));
@@ -75,8 +83,7 @@ static void find_changes(const mixed_model *model, size_t n, const double *with,
   }
 }
 
-void uncertainty_covariance(mixed_model *model, double *covariance,
-                            double *changes) {
+const double *uncertainty_covariance(mixed_model *model, double *covariance) {
   size_t n = 0;
   const int *fixed = uncertainty_fixed(model, &n);
   const size_t nodes = model->network.n_nodes, lanes = n > 2 ? LANES : 1;
@@ -96,8 +103,7 @@ void uncertainty_covariance(mixed_model *model, double *covariance,
       covariance[a * n + b] = covariance[b * n + a] =
           with[(size_t)fixed[a] * n + b];
   }
-  if (changes != NULL)
-    find_changes(model, n, with, changes);
+  return with;
 }
 
 /* The lanes of x[n_nodes, LANES] for a node, or for a question's sum. */

@@ -9,11 +9,18 @@
 /* The fixed effects, in the order of their nodes. */
 const int *uncertainty_fixed(const mixed_model *model, size_t *n);
 
-/* Their covariance[n, n], which is exact whatever is loose, and its derivative
- * by each free parameter, changes[n, n, n_free]. The parameters of the family
- * are left out of that. */
-void uncertainty_covariance(mixed_model *model, double *covariance,
-                            double *changes);
+/* Writes their covariance[n, n], which is exact whatever is loose. Returns each
+ * node's covariance `with` them, by row, in the host's memory. */
+const double *uncertainty_covariance(mixed_model *model, double *covariance);
+
+/* How far they would move[n] if equation i's true residual were 1 more. */
+void uncertainty_moves(const mixed_model *model, const double *with, size_t i,
+                       double *moves);
+
+/* The derivative of their covariance by each free parameter, in
+ * changes[n, n, n_free]. The family's cuts are left out. */
+void uncertainty_changes(const mixed_model *model, const double *with,
+                         double *changes);
 
 /* The derivatives of some nodes' means by the free parameters, in
  * slopes[n, n_free]. For a question it is the mean of its sum. */

@@ -4,10 +4,10 @@
 c_flags="-std=c99 -Isrc -DR_NO_REMAP -DSTRICT_R_HEADERS -DUSE_FC_LEN_T"
 
 # The test files that drive each C core hardest: the quick ones, then the rest.
-reach_c="^(r-bridge|i3-(estimate|tune)|family|mixed-(engine|study|solver)"
+reach_c="^(r-bridge|i3-(estimate|tune)|family|mixed-(engine|study|solver|units)"
 reach_c+="|ranks-(distance|kemeny)|crowd-distance"
 reach_c+="|mallows-(abilities|conflicts|consensus|distribution|predict))$"
-reach_c_slowly="^(mixed-(family|terms|taste|susceptibility)|ratings-(decontaminate|explain|fit)|camps-fit"
+reach_c_slowly="^(mixed-(family|groups|terms|taste|susceptibility)|ratings-(decontaminate|explain|fit)|camps-fit"
 reach_c_slowly+="|ranks-aggregate.*|mallows-(mode|object|sample))$"
 
 c_sources() { find src -name '*.c' | sort; }
@@ -56,7 +56,7 @@ check_dependencies() {
     r-base-dev git pandoc qpdf tidy valgrind clang clang-format clang-tidy \
     r-cran-{covr,haven,knitr,lintr,lme4,readxl,remotes,rmarkdown,roxygen2} \
     r-cran-{checkmate,farver,gtools,matrixstats,rcpparmadillo,rdpack,sets} \
-    r-cran-{emmeans,jsonlite,lmertest,loo,ordinal,pkgdown,psych,testthat}
+    r-cran-{car,emmeans,jsonlite,lmertest,loo,ordinal,pkgdown,psych,testthat}
   Rscript -e 'source("tools/setup.R")' \
     -e 'install_missing(c(requirements("Imports"), requirements("Suggests")))'
   echo "installed"

@@ -30,7 +30,7 @@ reach <- Map(setdiff, reach, names(reach))
 for (step in seq_len(log2(length(reach)) + 1)) {
   reach <- lapply(reach, function(files) union(files, unlist(reach[files])))
 }
-circling <- grep("^mixed-", names(reach), value = TRUE)
+circling <- grep("^(mixed|effects)-", names(reach), value = TRUE)
 circling <- Filter(function(file) file %in% reach[[file]], circling)
 faults <- c(faults, sprintf("%s is in a circle of calls", circling))
 writeLines(c(faults, paste(length(faults), "calls that go the wrong way")))

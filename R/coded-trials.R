@@ -62,6 +62,11 @@ slice_trials <- function(trials, index, depth = trials$depth[index],
   )
   sliced$codings <- trials$codings
   sliced$unordered <- trials$unordered
+  if (!is.null(trials$groups)) {
+    sliced$groups <- lapply(trials$groups, function(group) {
+      replace(group, "index", list(group$index[index]))
+    })
+  }
   if (!is.null(trials$covariates)) {
     sliced$covariates <- lapply(trials$covariates, vctrs::vec_slice, index)
   }
@@ -158,11 +163,22 @@ abort_too_few_trials <- function(h, have, need, where = "the data",
 #' @noRd
 take_people <- function(trials, people) {
   rows <- split(seq_along(trials$person), trials$person)[people]
+  own <- Filter(function(side) {
+    !is.null(unit_levels(trials, side, "person"))
+  }, names(trials$groups))
   trials$participants <- seq_along(people)
-  slice_trials(
+  trials <- slice_trials(
     trials, unlist(rows, use.names = FALSE),
     person = rep(seq_along(people), lengths(rows))
   )
+  # A group that is nested in people is each copy's own.
+  for (side in own) {
+    index <- trials$groups[[side]]$index
+    index <- replace(pair_ids(trials$person, index), is.na(index), NA)
+    trials$groups[[side]][c("labels", "index")] <-
+      list(seq_len(max(index, na.rm = TRUE)), index)
+  }
+  trials
 }
 
 #' Number each participant's each run

@@ -130,18 +130,18 @@ from_format_2 <- function(fit) {
   }
   fit$family <- new_family("gaussian")
   fit$tuning$grid$forecast <- NA_real_
-  possible <- format_2_terms(fit)
-  if (fit$missing == "integrated" && !is.null(fit$evidence)) {
-    fit$evidence$allowed <- setdiff(possible, "shared_taste")
-  }
-  if (identical(fit$settings$allow_for, "auto")) {
-    fit$tried <- setdiff(possible, if (!is.null(fit$conditions)) "noise")
-  }
+  fit <- with_tried_terms(fit)
   fit$approximations <- c(
     if (any(c("scale", "shared_taste") %in% fit$terms)) "products",
     if (!is.null(fit$noise) || !is.null(fit$susceptibility)) "people"
   )
   if (!is.null(fit$scale)) fit$scale$level <- 0
+  coding <- fit$trials$codings$conditions
+  if (!is.null(coding)) {
+    fit$trials$codings$conditions$users <- unname(rbind(
+      c(1, coding$centre), cbind(0, diag(coding$spread, length(coding$spread)))
+    ))
+  }
   context <- fit$conditions$context
   if (!is.null(context)) {
     fit$conditions$context$share <- context$sd^2 /
@@ -150,8 +150,8 @@ from_format_2 <- function(fit) {
   fit
 }
 
-# The optional terms that a fit's design allowed, which format 2 did not record.
-format_2_terms <- function(fit) {
+# Format 2 did not record which optional terms a fit's design allowed.
+with_tried_terms <- function(fit) {
   trials <- fit$trials
   ordered <- !isTRUE(trials$unordered)
   possible <- c(
@@ -161,7 +161,14 @@ format_2_terms <- function(fit) {
     scale = !any(c("level", "stimulus") %in% fit$held),
     noise = !"level" %in% fit$held
   )
-  names(which(c(possible, shared_taste = possible[["scale"]])))
+  if (fit$missing == "integrated" && !is.null(fit$evidence)) {
+    fit$evidence$allowed <- names(which(possible))
+  }
+  possible[["noise"]] <- possible[["noise"]] && is.null(fit$conditions)
+  if (identical(fit$settings$allow_for, "auto")) {
+    fit$tried <- names(which(c(possible, shared_taste = possible[["scale"]])))
+  }
+  fit
 }
 
 has_dimensions <- function(fit) {

@@ -40,7 +40,8 @@
 #'   or strings.
 #'   * `rating` holds numbers on any scale, and may have missing values.
 #'   * `stimulus` and `participant` hold labels. Use `participant = NULL` if all
-#'     the ratings are one person's.
+#'     the ratings are one person's, and `stimulus = NULL` if all are of one
+#'     stimulus.
 #'   * `trial` holds numbers that give the order of presentation; gaps between
 #'     them mean nothing. Use `trial = NULL` if the rows are in that order.
 #'   * `run` holds labels of blocks or sessions. Earlier trials have no pull

@@ -85,7 +85,7 @@ redraw_pilot <- function(pilot, people) {
 #'   and `notes`.
 #' @noRd
 plan_from_pilot <- function(pilot, effect, call) {
-  found <- fixed_effects(pilot)$estimate[-1]
+  found <- fixef.i3_mixed(pilot)[-1]
   if (!is.null(effect)) {
     sizes <- check_number(effect, several = TRUE, call = call)
     terms <- names(effect) %||% if (length(sizes) == 1) names(found)
@@ -104,6 +104,10 @@ plan_from_pilot <- function(pilot, effect, call) {
         "The effects are the pilot's estimates, which are rough, and too large
        if they are why the study goes ahead. Better give the smallest that would
        matter, as `effect`."
+      },
+      if (!is.null(pilot$groups)) {
+        sentence("The study keeps the pilot's number of each of
+                  {.val {pilot$settings$groups}}, which can limit the power.")
       },
       pilot_doubts(pilot)
     )

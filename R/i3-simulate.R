@@ -169,8 +169,9 @@ simulate_paper <- function(trials, truth) {
 #' @param truth Double vector of impressions over trials, or `NULL` to draw
 #'   them.
 #' @param model List like `noisy_defaults()`. It may also hold what is `added`
-#'   to each trial's impression, a shift on a run's `first_trial`, the
-#'   `trial_spreads()` as `spread`, and the `changes` of `pull_series()`.
+#'   to each trial's impression and, by `groups`, to its level and stimulus; a
+#'   shift on a run's `first_trial`, the `trial_spreads()` as `spread`, and the
+#'   `changes` of `pull_series()`.
 #' @param call Environment of the function that the user called.
 #' @return List over trials: `truth` and `rating`.
 #' @noRd
@@ -184,12 +185,14 @@ simulate_noisy <- function(trials, truth, model, call = caller_env()) {
   spread <- model$spread %||% no_spread
   if (is.null(truth)) {
     n_stimuli <- length(trials$stimuli)
-    own <- draw(n_people, model$sd_level)[person]
+    own <- draw(n_people, model$sd_level)[person] +
+      (model$groups$level %||% 0)
     level <- model$mean + own
     scale <- spread$stimulus + optional(n_people, model$sd_scale)[person]
     single <- !anyDuplicated(trials$cell)
     truth <- level + (spread$level - 1) * own +
-      scale * draw(n_stimuli, model$sd_stimulus)[trials$stimulus] +
+      scale * (draw(n_stimuli, model$sd_stimulus)[trials$stimulus] +
+        (model$groups$stimulus %||% 0)) +
       noise * (if (single) sqrt(spread$error) else spread$stimulus) *
         draw(length(trials$cells$n), model$sd_taste)[trials$cell]
     for (sd in model$sd_shared_taste[model$sd_shared_taste > 0]) {

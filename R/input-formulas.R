@@ -4,22 +4,20 @@
 #' @param data Tibble.
 #' @param arg String: the argument's name.
 #' @param call Environment of the function that the user called.
+#' @param known Character vector: the columns that are random factors already.
 #' @return `NULL`, or the formula, with any single values that it names from
 #'   outside the data, such as a degree, written into it.
 #' @noRd
-check_formula <- function(formula, data, arg, call) {
+check_formula <- function(formula, data, arg, call, known = character()) {
   if (is.null(formula)) {
     return(NULL)
   }
+  if (rlang::is_formula(formula) && any(c("|", "||") %in% all.names(formula))) {
+    problem <- "{.arg {arg}} takes no random effects."
+    abort_lme4(problem, formula, known, arg, call)
+  }
   if (!rlang::is_formula(formula, scoped = TRUE, lhs = FALSE)) {
     abort_argument(formula, "a one-sided formula, such as ~ group", arg, call)
-  }
-  if (any(c("|", "||") %in% all.names(formula))) {
-    abort_judgr("formula", c(
-      "{.arg {arg}} takes no random effects.",
-      i = "Write only the fixed part. Slopes over participants and stimuli are
-           added wherever the design allows."
-    ), call = call)
   }
   for (name in setdiff(all.vars(formula), names(data))) {
     value <- get0(name, environment(formula))
@@ -35,6 +33,58 @@ check_formula <- function(formula, data, arg, call) {
   }
   check_terms(stats::terms(formula), arg, call)
   formula
+}
+
+#' Refuse a model's formula where the data or a column belongs
+#' @param data The user's argument.
+#' @param selections List of quosures, named by role.
+#' @inheritParams check_formula
+#' @noRd
+check_no_formula <- function(data, selections, call) {
+  written <- lapply(selections, rlang::quo_get_expr)
+  found <- Filter(rlang::is_formula, list(data, written$rating))
+  if (length(found) > 0) {
+    abort_lme4(
+      "The data come first, and the model is not given as one formula.",
+      stats::as.formula(found[[1]]),
+      as.character(written[c("participant", "stimulus")]), "conditions", call
+    )
+  }
+}
+
+abort_lme4 <- function(problem, formula, known, arg, call) {
+  abort_judgr("formula", c(
+    problem,
+    i = "Use {.code {same_call(formula, known, arg)}}.",
+    i = "Participants, stimuli and any {.arg groups} get an intercept, and every
+         slope that the design allows."
+  ), call = call)
+}
+
+# The call that says what a formula of lme4's says.
+same_call <- function(formula, known, arg) {
+  terms <- labels(stats::terms(formula, allowDotAsName = TRUE))
+  random <- grepl("|", terms, fixed = TRUE)
+  groups <- lapply(sub(".*[|]", "", terms[random]), function(text) {
+    tryCatch(all.vars(str2lang(text)), error = function(cause) NULL)
+  })
+  groups <- lapply(setdiff(unlist(groups), known), as.name)
+  arguments <- c(
+    "data",
+    if (!deparse1(rlang::f_lhs(formula)) %in% c("NULL", "rating")) {
+      paste("rating =", deparse1(formula[[2]]))
+    },
+    if (!all(random)) {
+      paste(arg, "= ~", paste(terms[!random], collapse = " + "))
+    },
+    if (length(groups) > 0) {
+      paste("groups =", deparse1(
+        if (length(groups) == 1) groups[[1]] else as.call(c(quote(c), groups)),
+        backtick = TRUE
+      ))
+    }
+  )
+  paste0("i3_mixed(", toString(arguments), ")")
 }
 
 check_terms <- function(terms, arg, call) {
@@ -58,9 +108,10 @@ bare_formula <- function(formula) {
 #' @param formula From `check_formula()`.
 #' @param rows Logical vector: the rows of `data` that count.
 #' @inheritParams check_formula
-#' @return List: the bare `terms`, `xlevels` and `contrasts` that code new data;
-#'   the columns' `centre` and `spread`, named; the terms' `labels`; and the
-#'   parts of `neutral_basis()`.
+#' @return List: the bare `terms`, `xlevels`, `contrasts` and `origins` that
+#'   code new data, and the `clocks` of any times; the columns' `centre` and
+#'   `spread`, named; the matrix that takes an intercept and those columns to
+#'   the `users`' own; the terms' `labels`; and the parts of `neutral_basis()`.
 #' @noRd
 new_coding <- function(formula, data, rows, arg, call) {
   known <- formula_values(formula, data)
@@ -71,20 +122,28 @@ new_coding <- function(formula, data, rows, arg, call) {
       call = call
     )
   }
-  frame <- with_formula_errors(arg, call, stats::model.frame(
-    formula, known[rows, , drop = FALSE],
-    drop.unused.levels = TRUE, na.action = stats::na.pass
-  ))
+  known <- known[rows, , drop = FALSE]
+  frame_at <- function(origins) {
+    stats::model.frame(formula, from_origins(known, origins),
+      drop.unused.levels = TRUE, na.action = stats::na.pass
+    )
+  }
+  frame <- with_formula_errors(arg, call, frame_at(NULL))
   check_frame(frame, arg, call)
+  users <- stats::model.matrix(attr(frame, "terms"), frame)
+  origins <- find_origins(known, frame, users, frame_at)
+  frame <- frame_at(origins)
   terms <- attr(frame, "terms")
   x <- stats::model.matrix(terms, frame)
   check_rank(x, frame, arg, call)
   columns <- scale(x[, -1, drop = FALSE])
   coding <- list(
     terms = terms, xlevels = stats::.getXlevels(terms, frame),
-    contrasts = attr(x, "contrasts"), labels = labels(terms),
+    contrasts = attr(x, "contrasts"), labels = labels(terms), origins = origins,
+    clocks = unlist(lapply(known, clock_of)),
     centre = attr(columns, "scaled:center"),
-    spread = attr(columns, "scaled:scale")
+    spread = attr(columns, "scaled:scale"),
+    users = unname(qr.coef(qr(cbind(1, columns)), users))
   )
   c(coding, neutral_basis(frame, columns))
 }
@@ -163,41 +222,22 @@ check_rank <- function(x, frame, arg, call) {
   ), call = call)
 }
 
-#' The same model, coded so that no choice of the user's matters
-#'
-#' Factors get orthogonal contrasts, and covariates are centred. Each term is
-#' then an average over the others, which is what a test of it means, and what
-#' its slopes should vary around.
-#'
-#' @param frame Model frame.
-#' @param columns Matrix: its model matrix, standardised, without the intercept.
-#' @return List: the `basis` that takes `columns` to the neutral ones; the
-#'   `term` of each of those; and the `unit` that it was divided by.
-#' @noRd
-neutral_basis <- function(frame, columns) {
-  categories <- vapply(frame, is_category, logical(1))
-  contrasts <- lapply(frame[categories], function(x) {
-    helmert <- stats::contr.helmert(length(unique(x)))
-    # Two levels are then one unit apart.
-    sweep(helmert, 2, sqrt(2 * colSums(helmert^2)), "/")
-  })
-  neutral <- function(frame) {
-    z <- stats::model.matrix(attr(frame, "terms"), frame, contrasts)
-    term <- attr(z, "assign")[-1]
-    z <- scale(z[, -1, drop = FALSE], scale = FALSE)
-    size <- sqrt(stats::ave(colMeans(z^2), term))
-    z <- sweep(z, 2, size, "/")
-    basis <- qr.coef(qr(columns), z)
-    if (max(abs(columns %*% basis - z)) < 1e-6) {
-      list(basis = unname(basis), term = term, unit = unname(size))
+# What a date or a time counts in.
+clock_of <- function(x) {
+  if (inherits(x, c("Date", "POSIXt"))) class(x)[[1]] else attr(x, "units")
+}
+
+check_clocks <- function(known, clocks, call) {
+  for (name in names(clocks)) {
+    clock <- clock_of(known[[name]]) %||% clocks[[name]]
+    if (!identical(clock, clocks[[name]])) {
+      abort_judgr(
+        "column", "Column {.val {name}} holds {clock}, but the fit's held
+                   {clocks[[name]]}.",
+        call = call
+      )
     }
   }
-  centred <- frame
-  centred[!categories] <- lapply(frame[!categories], function(x) {
-    scale(unclass(x), scale = FALSE)
-  })
-  # Centring changes the model if an interaction lacks one of its main effects.
-  neutral(centred) %||% neutral(frame)
 }
 
 #' Apply a coding to some data
@@ -213,6 +253,8 @@ apply_coding <- function(coding, data, arg, call) {
   x <- matrix(NA_real_, nrow(data), length(coding$centre))
   with_formula_errors(arg, call, {
     known <- formula_values(terms, data)
+    check_clocks(known, coding$clocks, call)
+    known <- from_origins(known, coding$origins)
     rows <- stats::complete.cases(known)
     if (any(rows)) {
       known[] <- lapply(known, `attr<-`, "contrasts", NULL)

@@ -13,6 +13,7 @@ rating_columns <- function(data, selections, data_arg = "data",
                            call = caller_env()) {
   if_null <- list(
     participant = "all the ratings are one person's",
+    stimulus = "all the ratings are of one stimulus",
     trial = paste(
       "the rows are in the order of presentation. If that was not recorded,",
       "add `h = 0`"
@@ -62,8 +63,9 @@ check_in_range <- function(trials, range, column, call) {
 #' @noRd
 read_trials <- function(data, columns, call = caller_env()) {
   who <- if (!is.null(columns$participant)) data[[columns$participant]]
+  alike <- list(labels = 1L, index = rep(1L, nrow(data)))
   people <- if (is.null(who)) {
-    list(labels = 1L, index = rep(1L, nrow(data)))
+    alike
   } else {
     column_labels(who, columns$participant, call = call)
   }
@@ -71,7 +73,7 @@ read_trials <- function(data, columns, call = caller_env()) {
     name <- columns[[role]]
     if (!is.null(name)) reader(data[[name]], name, who, ..., call = call)
   }
-  stimuli <- read("stimulus", column_labels)
+  stimuli <- read("stimulus", column_labels) %||% alike
   rating <- read("rating", column_numbers)
   trial <- read("trial", column_numbers, allow_missing = FALSE)
   runs <- rlang::try_fetch(
@@ -89,7 +91,7 @@ read_trials <- function(data, columns, call = caller_env()) {
   person <- people$index[row]
   starts <- differs(person)
   if (!is.null(runs)) starts <- starts | differs(runs$index[row])
-  runs <- runs %||% list(labels = 1L, index = rep(1L, nrow(data)))
+  runs <- runs %||% alike
   new_trials(
     participants = people$labels, stimuli = stimuli$labels, row = row,
     person = person, stimulus = stimuli$index[row],

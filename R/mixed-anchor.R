@@ -13,13 +13,13 @@ is_off_centre <- function(u, trials) {
   means <- group_means(u, trials$cells$stimulus, length(trials$stimuli))
   means <- means[!is.na(means)]
   n <- length(means)
-  by_chance <- stats::qt(0.995, n - 1) * stats::sd(means) / sqrt(n)
+  by_chance <- if (n > 1) stats::qt(0.995, n - 1) * stats::sd(means) / sqrt(n)
   abs(mean(u[trials$cell])) > max(by_chance, 0.1)
 }
 
 absorbs_run_start <- function(fit) {
   u <- fit$impression - fit$level[fit$trials$cells$person] -
-    (fit$conditions$by_cell %||% 0)
+    (fit$conditions$by_cell %||% 0) - cell_groups(fit$groups, fit$trials)
   fit$h > 0 && is_off_centre(u / fit$sd[["error"]], fit$trials)
 }
 

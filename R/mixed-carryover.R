@@ -4,7 +4,8 @@
 #' of the previous trial, that of its rating and that of its impression, and the
 #' test is of the two together. The changes themselves are rows of
 #' [`tidy()`][tidy.judgr_ratings], named like `rating_lag1:groupb`;
-#' `rating_lag1` is then the weight for the average trial.
+#' `rating_lag1` is then the weight for the average trial. In a product or a
+#' power, a covariate is measured from its mean.
 #'
 #' Like the intervals on the weights, the test is judged both by the model and
 #' with people as the units, and the weaker result stands.
@@ -35,7 +36,7 @@ carryover_tests <- function(fit) {
     ))
   }
   changes <- 2 * fit$h + seq_along(fit$carryover)
-  neutral <- neutral_contrasts(coding)
+  neutral <- solve(coding$basis, diag(coding$spread, length(coding$spread)))
   tests <- lapply(seq_along(coding$labels), function(term) {
     contrasts <- diag(2) %x% neutral[coding$term == term, , drop = FALSE]
     covariances <- lapply(fit$weight_doubt, function(view) {

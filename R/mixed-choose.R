@@ -26,6 +26,7 @@ estimate_study <- function(study, settings, inference) {
   study <- found$study
   study$may_open <- length(asked) > 0
   lags <- supported_lags(study, settings$h)
+  testing <- testing && length(lags$h) > 1
   guard <- if (guarded) fit_guard(found$plain, study)
   evidence <- if (testing) test_carry_over(guard, study, lags$h[-1])
 
@@ -101,7 +102,8 @@ final_fit <- function(model, study, settings, plain, guard) {
     model <- fit(model)
   }
   if ("conditions" %in% model$terms) {
-    restricted <- fit(replace(model, "restricted", TRUE))
+    restricted <- replace(model, "restricted", TRUE)
+    restricted <- fit_mirrored(restricted, study, control) %||% fit(restricted)
     if (!identical(restricted$failed, model$failed)) {
       restricted$restricted <- FALSE
       return(final_fit(restricted, study, settings, plain, guard))
@@ -111,9 +113,31 @@ final_fit <- function(model, study, settings, plain, guard) {
   model
 }
 
+# REML under the loose solver, or `NULL`. The mirror is not quite the model's
+# own mean where there are lags, so their weights stay as they are.
+fit_mirrored <- function(model, study, control) {
+  if (!"mirror" %in% study$terms) {
+    return(NULL)
+  }
+  mirrored <- fit_model(
+    replace(model, "terms", list(c(model$terms, "mirror"))), study, control,
+    setdiff(model$free, lag_parameters(model))
+  )
+  if (mirrored$converged) {
+    model$parameters <- mirrored$parameters
+    found <- c("sites", "posterior")
+    model[found] <- fit_model(
+      model, study, control, character(), list(posterior = TRUE)
+    )[found]
+    model
+  }
+}
+
 has_moved <- function(model, study) {
-  u <- posterior_of(model, study, "cell") / sqrt(model$parameters[["error"]])
-  model$h > 0 && is_off_centre(u, study$trials)
+  u <- posterior_of(model, study, "cell") -
+    cell_groups(group_parts(model, study, 1), study$trials)
+  model$h > 0 &&
+    is_off_centre(u / sqrt(model$parameters[["error"]]), study$trials)
 }
 
 choose_anchor <- function(anchor, model) {

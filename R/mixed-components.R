@@ -10,6 +10,8 @@
 #'   * `"error"`: what varies from trial to trial, once context is allowed for.
 #'   * `"drift"`, `"runs"`, `"scale"`, `"shared_taste"`: if the fit has the
 #'     term, what it adds to a rating. Taste is then what is left of it.
+#'   * A column of `groups`: differences between its levels. Level and stimulus
+#'     are then what is left within them.
 #'   * Such as `"group by stimulus"`: what the slopes of a term of `conditions`
 #'     add to a rating.
 #'

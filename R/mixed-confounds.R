@@ -12,25 +12,23 @@ check_conditions <- function(trials, call) {
       call = call
     )
   }
-  words <- c(person = "participant", stimulus = "stimulus")
-  for (side in names(words)) {
-    unit <- trials[[side]][rated]
-    n <- length(unique(unit))
-    within <- z - apply(z, 2, stats::ave, unit)
-    within[, colMeans(within^2) < 1e-12] <- 0
-    # What the columns span between units, beyond what varies within them.
-    if (n > 1 && ncol(z) - qr(within)$rank >= n - 1) {
-      between <- unique(coding$labels[coding$term[colSums(within^2) == 0]])
-      between <- dQuote(between, FALSE)
-      if (length(between) == 0) between <- "its terms"
-      abort_judgr("confounded", c(
-        "{.arg conditions} is confounded with {words[[side]]}: there is only
-         one {words[[side]]} for each value of {between}.",
-        i = "Its effect could be that {words[[side]]}'s own. A test needs two or
-             more in some condition."
-      ), call = call)
+  for (side in setdiff(random_sides(trials), "stimulus")) {
+    n <- length(rated_units(trials, side))
+    if (n > 1 && between_df(trials, side) >= n - 1) {
+      constant <- colSums(within_units(trials, side)^2) == 0
+      between <- unique(coding$labels[coding$term[constant]])
+      abort_confounded(side_name(trials, side), dQuote(between, FALSE), call)
     }
   }
+}
+
+abort_confounded <- function(unit, terms, call) {
+  abort_judgr("confounded", c(
+    "{.arg conditions} is confounded with {unit}: there is only one {unit} for
+     each value of {if (length(terms) > 0) terms else 'its terms'}.",
+    i = "Its effect could be that {unit}'s own. A test needs two or more in some
+         condition."
+  ), call = call)
 }
 
 # A term is confounded with something that explains over half of its variance.
@@ -70,15 +68,14 @@ condition_doubts <- function(fit) {
 order_doubts <- function(trials) {
   rated <- !is.na(trials$rating)
   person <- trials$person[rated]
-  z <- neutral_columns(trials)[rated, , drop = FALSE]
-  within <- z - apply(z, 2, stats::ave, person)
+  within <- within_units(trials, "person")
   coding <- trials$codings$conditions
   # The terms whose variation within people some fitted values explain, beyond
   # what that many values would explain by chance.
   explained <- function(fitted, df) {
-    left <- colSums((within - fitted)^2) / max(nrow(z) - df, 1)
+    left <- colSums((within - fitted)^2) / max(nrow(within) - df, 1)
     total <- colMeans(within^2)
-    found <- total > 1e-9 & df < nrow(z) & left < (1 - confounded_share) * total
+    found <- df < nrow(within) & left < (1 - confounded_share) * total
     unique(coding$labels[coding$term[found]])
   }
   by_means <- function(group) {

@@ -11,10 +11,10 @@ new_people_rounds <- 25L
 #' @export
 score_new_people.i3_mixed <- function(fit, # nolint: object_name_linter.
                                       trials, level, call) {
-  if (length(fit$trials$codings) > 0) {
+  parts <- c(names(fit$trials$codings), if (!is.null(fit$groups)) "groups")
+  if (length(parts) > 0) {
     abort_judgr("conditions", c(
-      "A fit with {.arg {names(fit$trials$codings)}} cannot be lent to new
-       people.",
+      "A fit with {.arg {parts}} cannot be lent to new people.",
       i = "Fit them together with the pool, or fit the pool without."
     ), call = call)
   }

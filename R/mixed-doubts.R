@@ -3,7 +3,6 @@
 #' @return List of `doubt()`s.
 #' @noRd
 mixed_design_doubts <- function(fit) {
-  alone <- "level" %in% fit$held
   unfitted <- fit$unfitted
   c(
     # Tests of conditions need only the sum of taste and error.
@@ -20,18 +19,34 @@ mixed_design_doubts <- function(fit) {
         hardly be told from its own effect, or from that of its condition.
         Randomise the order for each participant.")
     },
-    if (alone) {
-      doubt("one_participant", "With one participant nothing is pooled across
-        people, and the taste variance includes the stimuli's.")
-    },
-    if ("stimulus" %in% fit$held && !alone) {
-      doubt("unshared", "No two participants rated the same stimulus, so the
-        taste variance includes the stimuli's.")
-    },
+    pooling_doubts(fit),
     if (length(unfitted) > 0) {
       doubt("unfitted", "The fit could not allow for all that was asked:
         {paste(dQuote(names(unfitted), FALSE), 'needs', unfitted,
         collapse = '; ')}.")
+    }
+  )
+}
+
+pooling_doubts <- function(fit) {
+  size <- ratings_size(fit$trials)
+  experiment <- !is.null(fit$conditions)
+  c(
+    if (size$n_participants == 1) {
+      doubt("one_participant", "With one participant nothing is pooled across
+        people, and the taste variance includes the stimuli's.")
+    } else if ("stimulus" %in% fit$held && !experiment) {
+      doubt("unshared", "No two participants rated the same stimulus, so the
+        taste variance includes the stimuli's.")
+    },
+    if (experiment && has_fixed_stimuli(fit$trials)) {
+      doubt("fixed_stimuli", if (size$n_stimuli == 1) {
+        "There is one stimulus, so the effects are known for it alone."
+      } else {
+        "The conditions tell each stimulus from every other, so their effects
+         are those of these stimuli, and cannot be told from anything else in
+         which they differ."
+      })
     }
   )
 }
@@ -48,7 +63,8 @@ zero_meanings <- c(
 #' @noRd
 mixed_estimate_doubts <- function(fit) {
   sd <- c(fit$sd, susceptibility = fit$susceptibility$sd)
-  zero <- intersect(setdiff(names(sd)[sd == 0], fit$held), names(zero_meanings))
+  zero <- setdiff(names(sd)[sd == 0], sub("cell", "taste", fit$held))
+  zero <- intersect(zero, names(zero_meanings))
   c(
     if (fit$noiseless) {
       doubt("noiseless", "The ratings have next to no error, as if repeats were

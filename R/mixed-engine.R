@@ -50,7 +50,7 @@ fit_model <- function(model, study, control,
   if (has_sites(choice)) control$gain <- max(control$gain, control$change / 10)
   wanted <- utils::modifyList(list(
     posterior = FALSE, information = FALSE, test = FALSE, nodes = NULL,
-    changes = FALSE, slopes = FALSE, draws = 0
+    changes = FALSE, slopes = FALSE, draws = 0, members = NULL, sizes = NULL
   ), wanted, keep.null = TRUE)
   found <- .Call(
     C_mixed_fit, network$core, choice, c(control, space),
@@ -176,16 +176,15 @@ model_places <- function(model, study) {
     "runs" %in% model$terms && has_chained_runs(study)
   cell <- places[["band"]] + serial * (study$cells$analysed > 1)
   if (model$loose) cell[study$cells$split] <- places[["leaf"]]
-  network$sets$cell$place <- cell
+  where <- if (model$loose) "loose" else "place"
+  network$sets$cell[[where]] <- cell
   if (n_opening(model) > 0) {
-    network$sets$first_trial$place <- places[["fixed"]] *
+    network$sets$first_trial[[where]] <- places[["fixed"]] *
       (seq_len(network$sets$first_trial$n) <= n_opening(model))
   }
   unlist(Map(function(set, name) {
     on <- (is.null(set$term) || set$term %in% model$terms) && !name %in% unused
-    place <- set$place * on
-    if (model$loose) place[place == places[["shared"]]] <- places[["root"]]
-    rep_len(place, set$n)
+    rep_len(set[[where]] * on, set$n)
   }, network$sets, names(network$sets)), use.names = FALSE)
 }
 

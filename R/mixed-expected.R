@@ -62,14 +62,16 @@ cell_variance <- function(fit, person = seq_along(fit$level),
 # that of scale, shared taste and slopes.
 rater_variance <- function(fit, spread) {
   noise <- mean((fit$noise$estimate %||% 1)^2)
-  (spread$level * fit$sd[["level"]])^2 +
+  spread$level^2 * (fit$sd[["level"]]^2 + group_variance(fit, "person")) +
+    group_variance(fit, NA) +
     sum(fit$sd[names(fit$sd) %in% c("drift", "runs")]^2) +
     noise * cell_variance(fit, NA_integer_, spread)
 }
 
-# What the slopes over one side add to the latent variance, at rows of `z`.
-slope_variance <- function(fit, z, side) {
-  rowSums((z %*% fit$conditions$slopes[[side]]$covariance) * z)
+# What the slopes over some sides add to the latent variance, at rows of `z`.
+slope_variance <- function(fit, z, sides = random_sides(fit$trials)) {
+  covariances <- lapply(fit$conditions$slopes[sides], `[[`, "covariance")
+  rowSums((z %*% Reduce(`+`, covariances)) * z)
 }
 
 #' The mean rating in some conditions, over people and stimuli
@@ -85,9 +87,10 @@ expected_means <- function(fit, x) {
   mean <- fit$coefficients[[1]] + mean(fit$offset) +
     drop(x %*% fit$conditions$effects)
   variance <- function(spread) {
-    rater_variance(fit, spread) + (spread$stimulus * fit$sd[["stimulus"]])^2 +
+    stimuli <- fit$sd[["stimulus"]]^2 + group_variance(fit, "stimulus")
+    rater_variance(fit, spread) + spread$stimulus^2 * stimuli +
       sum(fit$sd[names(fit$sd) %in% c("scale", "shared_taste")]^2) +
-      slope_variance(fit, z, "person") + slope_variance(fit, z, "stimulus")
+      slope_variance(fit, z)
   }
   at <- function(shift, spread) {
     expected_rating(fit$family, mean + shift, variance(spread))

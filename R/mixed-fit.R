@@ -71,7 +71,13 @@
 #' `conditions` adds fixed effects to `u`, with R's contrasts, and slopes over
 #' participants and over stimuli for every term that varies within them. Read
 #' the result with [condition_effects()], [condition_tests()] or emmeans. Keep
-#' one label for a stimulus in all its conditions.
+#' one label for a stimulus in all its conditions. No test depends on a
+#' covariate's origin or unit, or on how a factor is coded.
+#'
+#' The fit leaves out what a design cannot have. There may be one stimulus for
+#' everyone, or a new one on every trial. If the conditions tell every stimulus
+#' from every other, the effects are those of these stimuli, and the fit says
+#' so.
 #'
 #' A trial with a missing value in the formula's columns is left out of the
 #' analysis, but still pulls on the next trials. So keep the rows of practice
@@ -82,12 +88,23 @@
 #' `"scale"` and `"shared_taste"` only if you name them, since they too can move
 #' an effect away from its mean over people and stimuli.
 #'
+#' @section Groups:
+#' `groups` names further random factors: the classes that people are in, the
+#' verbs that sentences are built on, the speakers who read them. Each gets an
+#' intercept and, in an experiment, a slope for every term that varies within
+#' its levels. Whether it is nested or crossed is read from the labels, so give
+#' different classes different labels. An effect between groups is tested
+#' against how the groups vary, and needs several in each condition.
+#'
+#' Impressions and levels include a person's groups, and norms a stimulus's.
+#' Norms average over any other, as they do over raters.
+#'
 #' @section Size:
 #' Time and memory grow in proportion to the number of ratings, of which there
 #' may be 20 million. Beyond about 200 stimuli for a person or 600 in all,
 #' variances and the likelihood come from a close approximation: see
-#' `vignette("models")`. A fit with `conditions` is always exact, and takes up
-#' to 5,000 stimuli, and 1,500 for one person.
+#' `vignette("models")`. Time grows as the cube of the levels of `groups`, of
+#' which there may be 5,000.
 #'
 #' @section The level of the impressions:
 #' Only the first trials of a run are free of context, so they settle how high a
@@ -106,13 +123,14 @@
 #' its gain comes from *pooling* across participants, which is not
 #' decontamination: [i3_validate()] reports the two apart.
 #'
-#' Use [i3_fit()] when differences between people are the question. Pooling
-#' draws everyone toward the group, so it shrinks individual differences and
-#' inflates agreement between raters. It also shrinks differences between
-#' groups or conditions that the model was not told about: name those in
-#' `conditions`, and do not run a *t* test or a correlation between raters on
-#' pooled impressions. [i3_fit()]
-#' shares only the lag weights between participants.
+#' For how people differ in the effect of a condition, name it in `conditions`
+#' and use [individual_effects()].
+#'
+#' Use [i3_fit()] for how people differ in their views of the stimuli: it shares
+#' only the lag weights between them. Pooling draws everyone toward the group,
+#' which inflates agreement between raters, and shrinks differences between
+#' groups that the model was not told about. So do not run a *t* test or a
+#' correlation between raters on pooled impressions.
 #'
 #' @inheritParams i3_fit
 #' @param susceptibility String. With `"shared"`, context pulls on everyone
@@ -130,6 +148,9 @@
 #' @param conditions A one-sided formula over columns of `data`, such as
 #'   `~ label * group + poly(size, 2)`, or `NULL`. See the section on
 #'   experiments.
+#' @param groups Columns of `data`, in [tidyselect][tidyselect::language]
+#'   syntax, such as `verb` or `c(site, speaker)`, or `NULL`. See the section on
+#'   groups.
 #' @param carryover A one-sided formula: what the pull of the previous trial may
 #'   depend on. The fit then always has lags. See [carryover_tests()].
 #' @param dimension The column that names the rating scale, if a trial has a row
@@ -153,7 +174,8 @@ i3_mixed <- function(data, rating = "rating", stimulus = "stimulus",
                      tolerance = 1e-7, max_iterations = 200,
                      allow_for = "auto", conditions = NULL, carryover = NULL,
                      dimension = NULL, range = NULL,
-                     family = c("auto", "gaussian", "ordinal", "monotone")) {
+                     family = c("auto", "gaussian", "ordinal", "monotone"),
+                     groups = NULL) {
   check_no_dots(...)
   settings <- ratings_settings(h, tolerance, max_iterations)
   settings$range <- check_range(range)
@@ -167,8 +189,9 @@ i3_mixed <- function(data, rating = "rating", stimulus = "stimulus",
   )
   selections <- rlang::enquos(
     rating = rating, stimulus = stimulus, participant = participant,
-    trial = trial, run = run, dimension = dimension
+    trial = trial, run = run, dimension = dimension, groups = groups
   )
+  check_no_formula(data, selections, rlang::current_env())
   if (
     missing(trial) &&
       all(settings$h == 0) &&

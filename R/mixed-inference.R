@@ -11,9 +11,14 @@
 #' @param object A fit from [i3_mixed()].
 #' @param parm Names or positions of coefficients; by default, all.
 #' @param level Number between 0 and 1: the coverage of the intervals.
+#' @param full Flag: should `vcov()` have a row for each element of
+#'   [`coef()`][tidy.judgr_ratings], or only for those of
+#'   [`fixef()`][fixef.i3_mixed]? By default it has the first without
+#'   `conditions` and, as in lme4, the second with them.
+#' @param complete Flag. No coefficient is ever aliased, so it changes nothing.
 #' @param ... Not used.
-#' @return `vcov()` and `confint()` give matrices with a row for each element of
-#'   [`coef()`][tidy.judgr_ratings]; `impression_lag0` is held, and has no
+#' @return `confint()` and a full `vcov()` give matrices with a row for each
+#'   element of `coef()`; `impression_lag0` is held, and has no
 #'   variance, and weights are taken to be uncorrelated with the rest.
 #'   `logLik()` gives the maximised marginal log-likelihood, so that [AIC()] and
 #'   [BIC()] work; `vignette("models")` says when it is an approximation.
@@ -23,10 +28,15 @@
 #' confint(fit)
 #' logLik(fit)
 #' @export
-vcov.i3_mixed <- function(object, ...) {
+vcov.i3_mixed <- function(object, complete = TRUE, ..., full = NULL) {
   object <- check_ratings_fit(object, "i3_mixed")
   check_no_dots(...)
+  check_flag(complete)
   fixed <- fixed_effects(object)
+  effects <- fixed$users %*% fixed$covariance %*% t(fixed$users)
+  if (!check_flag(full %||% is.null(object$conditions), "full")) {
+    return(effects)
+  }
   terms <- names(stats::coef(object))
   covariance <- matrix(
     0, length(terms), length(terms), dimnames = list(terms, terms)
@@ -34,7 +44,7 @@ vcov.i3_mixed <- function(object, ...) {
   weights <- seq_len(nrow(object$vcov))
   covariance[weights, weights] <- object$vcov
   places <- c(1, seq_along(terms)[-weights])
-  covariance[places, places] <- fixed$covariance
+  covariance[places, places] <- effects
   covariance
 }
 
@@ -49,10 +59,11 @@ confint.i3_mixed <- function(object, parm, level = 0.95, ...) {
     abort_argument(parm, "among the coefficients", "parm", rlang::current_env())
   }
   level <- check_level(level)
-  ends <- stats::confint.default(object, level = level)
-  ends[] <- as.matrix(
+  ends <- as.matrix(
     coefficient_table(object, level)[c("conf.low", "conf.high")]
   )
+  percent <- format(50 + c(-50, 50) * level, trim = TRUE, digits = 3)
+  dimnames(ends) <- list(terms, paste(percent, "%"))
   ends[parm, , drop = FALSE]
 }
 
@@ -147,7 +158,10 @@ compare_mixed <- function(fits, call = caller_env()) {
   fits <- fits[order(vapply(fits, `[[`, integer(1), "df"))]
   models <- do.call(rbind, lapply(fits, glance.judgr_ratings))
   parts <- lapply(fits, function(fit) {
-    c(names(stats::coef(fit)), fit$terms, names(fit$susceptibility))
+    c(
+      names(stats::coef(fit)), fit$terms, fit$settings$groups,
+      names(fit$susceptibility)
+    )
   })
   lost <- unlist(Map(setdiff, utils::head(parts, -1), parts[-1]))
   if (length(lost) > 0 || anyDuplicated(models$df)) {

@@ -11,12 +11,16 @@ supported_lags <- function(study, candidates) {
     ncol(cut_moves(study$family))
   need <- 2L * (plain + 2L * h)
   keep <- have >= need
-  if (!keep[[1]] || (length(h) > 1 && !any(keep[-1]))) {
+  # An experiment is worth fitting without lags, if that was among the choices.
+  lagless <- !is.null(study$slopes) && candidates[[1]] == 0 &&
+    is.null(study$trials$codings$carryover)
+  if (lagless) keep[[1]] <- have[[1]] > plain
+  if (!keep[[1]] || (length(h) > 1 && !any(keep[-1]) && !lagless)) {
     abort_too_few_trials(h[!keep][[1]], have[!keep][[1]], need[!keep][[1]],
       call = study$call
     )
   }
-  list(h = h[keep], dropped = h[!keep])
+  list(h = h[keep], dropped = h[!keep & max(depth) > 0])
 }
 
 #' The lags with which the terms are judged
@@ -31,8 +35,8 @@ supported_lags <- function(study, candidates) {
 #' @inheritParams plain_model
 #' @noRd
 first_lags <- function(study, settings, evidence, h) {
-  if (length(settings$h) == 1) {
-    return(settings$h)
+  if (length(settings$h) == 1 || length(h) == 1) {
+    return(min(settings$h))
   }
   moderated <- !is.null(study$trials$codings$carryover)
   if (moderated || evidence$p.value < 0.05) max(h[h <= 3], h[[2]]) else 0L

@@ -14,7 +14,8 @@
 #' @noRd
 describe_study <- function(study, terms, h) {
   terms <- mixed_terms()[
-    names(mixed_terms()) %in% c(plain_terms(study), terms)
+    names(mixed_terms()) %in%
+      c(plain_terms(study), terms, if (isTRUE(study$solvers$mirror)) "mirror")
   ]
   study[c("terms", "most_lags")] <- list(names(terms), h)
   study$parameters <- study_parameters(study, terms, h)
@@ -35,8 +36,9 @@ describe_study <- function(study, terms, h) {
   # Lags would carry a trial's links to other trials. So none may be to a loose
   # node, or have a parameter.
   stretched <- any(repeated) && length(stretched_parts(study)) > 0
+  named <- Filter(function(set) length(set$impression) > 0, sets)
   views <- any(split) || stretched ||
-    any(repeated) && "stimulus" %in% lapply(study$slopes, `[[`, "side")
+    any(repeated) && length(unlist(lapply(named, `[[`, "loose"))) > 0
   solvers <- unlist(study$solvers[c("choosing", "reporting")])
   build <- function(views) as_network(study_sets(study, sets, views), study)
   alike <- views == stretched
@@ -50,7 +52,7 @@ study_parameters <- function(study, terms, h) {
   moderators <- length(study$trials$codings$carryover$spread)
   rlang::exec(
     join_parameters, variances("error", start$error, 0),
-    if (!"taste" %in% study$held) part_variance(study, "taste"),
+    if (!any(c("taste", "cell") %in% study$held)) part_variance(study, "taste"),
     if (any(left_out(study$trials))) {
       parameters("context", 0.3, context_bounds[[1]], context_bounds[[2]], 1L)
     },
@@ -91,7 +93,8 @@ study_sets <- function(study, sets, views) {
   })
   cell <- node_set(
     length(own_trial), if ("taste" %in% study$held) "error" else "taste",
-    base = study$pool$doubt %||% 0, owner = trials$cells$person,
+    base = study$pool$doubt %||% (probe_variance * "cell" %in% study$held),
+    owner = trials$cells$person,
     stimulus = trials$cells$stimulus, noisy = TRUE,
     spread_row = replace(own_trial, study$cells$analysed > 1, NA),
     links = c(entering("cell"), in_cell)
@@ -136,43 +139,43 @@ mixed_questions <- function(study, single) {
     ),
     norm = question(length(stimuli), c(
       list(mean = link(1), stimulus = link(stimuli)),
-      condition_links(
-        study, trials$stimulus, length(stimuli), list(stimulus = stimuli)
-      )
+      condition_links(study, "stimulus")
     )),
     impression = question(length(person), owner = person, c(
       list(
         mean = link(1), level = link(person), cell = link(seq_along(person))
       ),
-      if (!single) {
-        cells <- c(trials$cells, list(cell = seq_along(person)))
-        condition_links(study, trials$cell, length(person), cells)
-      }
+      if (!single) condition_links(study, "cell")
     ))
   )
 }
 
 #' Links that add to a question the average conditions of its trials
-#' @param by Integer vector over trials: the node that each belongs to.
-#' @param n Whole number of nodes.
-#' @param units List of each node's `stimulus`, and any `person` and `cell`.
-#'   Slopes over a side that is absent are left out.
+#'
+#' Slopes count only on the sides that a question does not straddle.
+#'
+#' @param unit String: `"stimulus"` or `"cell"`, for each of which it asks.
 #' @inheritParams with_terms
 #' @noRd
-condition_links <- function(study, by, n, units) {
+condition_links <- function(study, unit) {
   trials <- study$trials
   x <- trials$covariates$conditions
   if (is.null(x)) {
     return(NULL)
   }
+  own <- seq_along(side_labels(trials, unit))
+  units <- outer_units(trials, unit)
+  if (unit == "stimulus") units$person <- NULL
   z <- neutral_columns(trials)
-  average <- function(x) cell_means(x, trials, by, n)
+  average <- function(x) cell_means(x, trials, trials[[unit]], length(own))
   fixed <- lapply(seq_len(ncol(x)), function(k) link(k, average(x[, k])))
   slopes <- Filter(function(slope) slope$side %in% names(units), study$slopes)
-  stretched <- if (is.null(units$cell)) "stimulus" else c("person", "cell")
+  stretched <- c(
+    if (unit == "cell") units["person"], rlang::set_names(list(own), unit)
+  )
   c(
     rlang::set_names(fixed, rep("conditions", ncol(x))),
-    stretch_links(study, units[stretched], average),
+    stretch_links(study, stretched, average),
     lapply(slopes, function(slope) {
       link(units[[slope$side]], average(z[, slope$column]))
     })
@@ -218,7 +221,10 @@ as_network <- function(sets, study) {
     is_impression = over_links("impression")
   )
   list(core = core, starts = starts, sets = lapply(sets, function(set) {
-    list(n = set$n, term = set$term, place = unname(places[set$place]))
+    list(
+      n = set$n, term = set$term, place = unname(places[set$place]),
+      loose = unname(places[set$loose %||% set$place])
+    )
   }))
 }
 

@@ -3,7 +3,7 @@
 # Where the solver keeps a node, as numbered there.
 places <- c(
   off = 0L, band = 1L, person = 2L, shared = 3L, fixed = 4L, leaf = 5L,
-  root = 6L
+  root = 6L, trunk = 7L
 )
 
 #' Some nodes of the network
@@ -19,8 +19,9 @@ places <- c(
 #' @param links List of `link()`s to their parents, named by the parents' set.
 #' @param ... Lists of `link()`s that say where the nodes enter the model: the
 #'   `baseline` or the `impression`, over trials; or the `cell`, over cells.
-#'   Also any `stimulus` that they belong to when loose, the `carry` of
-#'   a series, and whether they are `noisy` or have a `spread_row`.
+#'   Also any other place when `loose`, and the `stimulus` that they then belong
+#'   to; the `carry` of a series, and whether they are `noisy` or have a
+#'   `spread_row`.
 #' @noRd
 node_set <- function(n, variance = NA, base = 0, owner = NA, place = "band",
                      value = NA, links = list(), ...) {
@@ -39,6 +40,7 @@ person_nodes <- function(study, variance, ...) {
 stimulus_nodes <- function(study, variance, place = "shared", ...) {
   node_set(study$n_stimuli, variance,
     place = ifelse(study$analysed, place, "off"),
+    loose = ifelse(study$analysed, "root", "off"),
     stimulus = seq_len(study$n_stimuli), ...
   )
 }

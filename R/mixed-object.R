@@ -34,6 +34,7 @@ mixed_object <- function(model, study, inference) {
     stimulus_effect = if (shared) spread * of("stimulus") else 0 * of("norm"),
     norm = located(of("norm")),
     conditions = condition_parts(at, study, units),
+    groups = group_parts(at, study, spread),
     carryover = if (length(changes) > 0) {
       unname(changes) / moderator_units(study$trials)
     }
@@ -43,13 +44,20 @@ mixed_object <- function(model, study, inference) {
   doubt <- mixed_uncertainty(model, study, at, inference)
   fit[c("impression_se", "level_se", "stimulus_se")] <- list(
     spread * doubt$se$impression, spread * doubt$se$own_level,
-    if (shared) spread * doubt$se$norm
+    if (shared || anyDuplicated(study$trials$cells$stimulus)) {
+      spread * doubt$se$norm
+    }
   )
   if (!is.null(fit$scale)) fit$scale$se <- doubt$se$scale
   if (inference) {
     fit$weight_doubt <- doubt$weights
     fixed <- scale_fixed(doubt$fixed, spread)
-    fit["fixed"] <- list(if (!is.null(fit$conditions)) fixed)
+    fit["fixed"] <- list(NULL)
+    if (!is.null(fit$conditions)) {
+      own <- if (length(study$slopes) > 0) unit_scores(at, study, spread)
+      fit$fixed <- with_scatter(fixed, own, study$trials$codings$conditions)
+      fit$conditions$people <- with_own_noise(own$person, at, study)
+    }
     fit$vcov <- coefficient_covariance(fit, fixed$covariance[1, 1])
     fit$left_out <- left_out_latent(model, study, units)
   }
@@ -204,16 +212,13 @@ condition_parts <- function(at, study, units) {
     return(NULL)
   }
   spread <- units$spread
-  sizes <- c(person = study$n_people, stimulus = study$n_stimuli)
+  trials <- study$trials
   parts <- list(
     effects = spread * posterior_of(at, study, "conditions"),
-    slopes = Map(
-      slope_parts, names(sizes), sizes, list(at), list(study), spread
-    )
+    slopes = lapply(random_sides(trials), slope_parts, at, study, spread)
   )
-  trials <- study$trials
   parts$by_cell <- cell_means(
-    condition_shift(parts, trials, trials$person, trials$stimulus), trials
+    condition_shift(parts, trials, trial_units(trials, "cell")), trials
   )
   if (!is.null(study$context)) {
     parts$context <- list(
@@ -224,20 +229,18 @@ condition_parts <- function(at, study, units) {
   parts
 }
 
-slope_parts <- function(side, n, at, study, spread) {
-  p <- ncol(study$trials$covariates$conditions)
-  slopes <- Filter(function(slope) slope$side == side, study$slopes)
-  estimates <- matrix(0, n, p)
-  regression <- diag(p)
+slope_parts <- function(side, at, study, spread) {
+  regression <- slope_regression(at, study, side)
+  p <- ncol(regression)
+  slopes <- Filter(function(x) !is.na(x$variance), slopes_of(study, side))
+  estimates <- matrix(0, length(side_labels(study$trials, side)), p)
   sd <- double(p)
   for (name in names(slopes)) {
-    slope <- slopes[[name]]
-    k <- slope$column
+    k <- slopes[[name]]$column
     estimates[, k] <- posterior_of(at, study, name)
-    regression[k, k - rev(seq_along(slope$with))] <- -at$parameters[slope$with]
-    sd[[k]] <- sqrt(variance_of(at, slope$variance))
+    sd[[k]] <- sqrt(variance_of(at, slopes[[name]]$variance))
   }
-  part <- c(person = "level", stimulus = "stimulus")[[side]]
+  part <- if (side == "person") "level" else side
   if (part %in% stretched_parts(study)) {
     estimates <- estimates +
       outer(posterior_of(at, study, part), spread_effects(at, study)[[part]])

@@ -18,7 +18,7 @@ for_drawn_ratings <- function(model, study, times, use) {
   choice <- model_choice(model, study, character(), no_search)
   on <- choice$place != places[["off"]]
   shared <- network$core$owner == study$n_people & is.na(network$core$value) &
-    choice$place %in% places[c("shared", "root")]
+    choice$place %in% places[c("shared", "root", "trunk")]
   # The heights of what is only context stay as they were found.
   free <- if (!is.null(study$context)) nodes_of(network, "context_level")
   family <- fitted_family(model, study)
@@ -75,15 +75,4 @@ expected_information <- function(model, study, test = FALSE) {
   })
   copies <- Filter(Negate(is.null), copies)
   Reduce(`+`, copies, model$information) / (length(copies) + 1)
-}
-
-# A direction that the data say nothing about gets a vast variance, not none.
-invert_information <- function(information) {
-  if (length(information) == 0) {
-    return(information)
-  }
-  scale <- tcrossprod(1 / sqrt(pmax(diag(information), 1e-30)))
-  parts <- eigen(information * scale, symmetric = TRUE)
-  inverse <- parts$vectors %*% (t(parts$vectors) / pmax(parts$values, 1e-8))
-  structure(scale * inverse, dimnames = dimnames(information))
 }

@@ -8,12 +8,13 @@ most_whole_cells <- 60L
 #' Choose the solvers of a study
 #'
 #' Models are compared with whichever is quicker. The one that is reported is
-#' exact if that takes little work in all, and always if it has conditions. Both
+#' exact if that takes little work in all. Both
 #' depend on the design alone, so a model has one likelihood.
 #'
 #' @param study List from `new_study()`.
 #' @return List: whether the solver is loose for `choosing` and for `reporting`,
-#'   and whether a fit is `long` enough to show its progress.
+#'   whether its REML needs the `mirror`, and whether a fit is `long` enough to
+#'   show its progress.
 #' @noRd
 choose_solvers <- function(study) {
   cells <- study$trials$cells
@@ -28,21 +29,25 @@ choose_solvers <- function(study) {
     3 * sum(repeated[repeated <= most_whole_cells]^3)
   quicker <- exact > max(2 * loose, 5e6)
   forced <- getOption("judgr.loose")
-  reporting <- is.null(study$slopes) &&
-    (forced %||% (quicker && exact > 2e8 && sum(study$n_rated) > 2000))
+  affordable <- if (sum(study$n_rated) > 2000) 2e8 else 1e9
+  reporting <- forced %||% (quicker && exact > affordable)
+  # Among many units, the few that the fixed effects use up do not matter.
+  labels <- lapply(study$trials$groups, `[[`, "labels")
+  units <- c(sum(study$analysed), lengths(labels))
+  few <- !is.null(study$slopes) && each > 0 &&
+    min(units) < 100 * (1 + between_df(study$trials, "stimulus"))
   list(
     choosing = forced %||% quicker, reporting = reporting,
+    mirror = reporting && few,
     long = loose + (!reporting) * exact >= 1e8
   )
 }
 
-# A fit takes up to a kilobyte and a half for each rating. The exact solver's
-# time grows as the cube of the two counts of stimuli, and with the sum over
-# participants of their stimuli squared.
+# A fit takes up to a kilobyte and a half for each rating. Time grows as the
+# cube of the groups' levels, and for new people as that of their repeated
+# stimuli.
 mixed_limits <- list(
-  any = c(ratings = 2e7),
-  experiment = c(stimuli = 5000, own_stimuli = 1500, pairs = 2.5e8),
-  "new people" = c(own_repeats = 1500)
+  any = c(ratings = 2e7, levels = 5000), "new people" = c(own_repeats = 1500)
 )
 
 #' Refuse a study that the mixed model could not finish
@@ -51,11 +56,12 @@ mixed_limits <- list(
 #' @param call Environment of the function that the user called.
 #' @noRd
 check_mixed_size <- function(trials, kind, call) {
-  limits <- c(mixed_limits$any, mixed_limits[[kind]])
-  own <- tabulate(trials$cells$person)
+  limits <- c(mixed_limits$any, if (kind != "any") mixed_limits[[kind]])
+  places <- lapply(place_groups(trials, character()), `[[`, "where")
+  dense <- Filter(function(x) is.null(x$owner) && is.null(x$stimulus), places)
   sizes <- c(
-    ratings = length(trials$cell), stimuli = length(trials$stimuli),
-    own_stimuli = max(own), pairs = sum((own + 1)^2),
+    ratings = length(trials$cell),
+    levels = sum(lengths(lapply(trials$groups[names(dense)], `[[`, "labels"))),
     own_repeats = max(tabulate(trials$cells$person[tabulate(trials$cell) > 1]))
   )
   over <- names(which(sizes[names(limits)] > limits))
@@ -64,9 +70,7 @@ check_mixed_size <- function(trials, kind, call) {
   }
   over <- over[[1]]
   what <- c(
-    ratings = "ratings", stimuli = "stimuli",
-    own_stimuli = "stimuli for one participant",
-    pairs = "pairs of stimuli within participants",
+    ratings = "ratings", levels = "levels of `groups`",
     own_repeats = "stimuli that one participant rated twice"
   )[[over]]
   abort_judgr(
@@ -83,8 +87,7 @@ check_mixed_size <- function(trials, kind, call) {
                    batches.",
         own_repeats = "Fit these ratings with {.fn i3_mixed}, together with
                        the pool.",
-        "That limit is for fits with {.arg conditions}. Analyse a part of the
-       stimuli, or fit without them."
+        levels = "Leave out the group with the most levels."
       )
     ),
     call = call

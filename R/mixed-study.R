@@ -2,15 +2,16 @@
 #'
 #' @param trials List from `new_trials()`.
 #' @param call Environment of the function that the user called.
-#' @return List: as `new_study()`, with any `slopes`, and the `solvers`.
+#' @return List: as `new_study()`, with any `groups` and `slopes`, and the
+#'   `solvers`.
 #' @noRd
 mixed_study <- function(trials, call) {
-  experiment <- !is.null(trials$codings$conditions)
-  check_mixed_size(trials, if (experiment) "experiment" else "any", call)
+  check_mixed_size(trials, "any", call)
   study <- new_study(
     trials, rating_units(trials), held_variances(trials, call), call
   )
-  if (experiment) {
+  study$groups <- place_groups(trials, study$held)
+  if (!is.null(trials$codings$conditions)) {
     check_conditions(trials, call)
     study$slopes <- find_slopes(study)
   }
@@ -40,30 +41,42 @@ new_study <- function(trials, units, held, call) {
 
 #' The variances that a design cannot tell from another
 #'
-#' Taste is then held equal to error, and the other two at zero.
+#' With `"taste"`, that is held equal to error. The others are held at zero:
+#' `"stimulus"`, `"level"` and, as `"cell"`, taste.
 #' @inheritParams mixed_study
 #' @return Character vector.
 #' @noRd
 held_variances <- function(trials, call) {
-  cells <- trials$cells
-  rated <- cells$n > 0
-  shared <- anyDuplicated(cells$stimulus[rated]) > 0
+  cells <- lapply(trials$cells, `[`, trials$cells$n > 0)
+  shared <- anyDuplicated(cells$stimulus) > 0
   repeated <- any(cells$n > 1)
-  if (!shared && !repeated) {
+  experiment <- !is.null(trials$codings$conditions)
+  if (!experiment) check_separable(cells, shared || repeated, call)
+  fixed <- experiment && has_fixed_stimuli(trials)
+  single <- !anyDuplicated(cells$person)
+  names(which(c(
+    stimulus = !shared || fixed, taste = !repeated,
+    level = length(unique(cells$person)) == 1 || single && !repeated,
+    cell = repeated && (single || fixed && length(unique(cells$person)) > 1)
+  )))
+}
+
+# Without conditions there is nothing to find but impressions.
+check_separable <- function(cells, again, call) {
+  if (!again) {
     abort_judgr("no_repeats", c(
       "No stimulus was rated more than once, by one participant or by two.",
       i = "Nothing then separates an impression from error. Collect repeats, or
            {.fn decontaminate} these ratings under a fit to other people's."
     ), call = call)
   }
-  if (length(unique(cells$stimulus[rated])) < 2) {
+  if (length(unique(cells$stimulus)) < 2) {
     abort_judgr(
-      "one_stimulus", "The mixed model needs ratings of at least two stimuli.",
+      "one_stimulus", "Without {.arg conditions}, the mixed model needs ratings
+                       of at least two stimuli.",
       call = call
     )
   }
-  alone <- length(unique(cells$person[rated])) == 1
-  c("stimulus", "taste", "level")[c(!shared, !repeated, alone)]
 }
 
 #' Give a study a family, as it starts

@@ -10,10 +10,11 @@
 # What is not normal or not linear in a term is a site of src/mixed/site.h.
 mixed_terms <- function() {
   list(
-    mean = mean_term, scale = scale_term, level = level_term,
-    stimulus = stimulus_term, drift = drift_term, runs = runs_term,
-    first_trial = first_trial_term, noise = noise_term, spread = spread_term,
-    shared_taste = shared_taste_term, conditions = conditions_term
+    mean = mean_term, groups = groups_term, scale = scale_term,
+    level = level_term, stimulus = stimulus_term, drift = drift_term,
+    runs = runs_term, first_trial = first_trial_term, noise = noise_term,
+    spread = spread_term, shared_taste = shared_taste_term,
+    conditions = conditions_term, mirror = mirror_term
   )
 }
 
@@ -45,6 +46,7 @@ unmet_needs <- function(terms, study) {
 plain_terms <- function(study) {
   c(
     "mean", setdiff(c("level", "stimulus"), study$held),
+    if (!is.null(study$groups)) "groups",
     if (!is.null(study$slopes)) "conditions"
   )
 }
@@ -66,7 +68,10 @@ level_term <- list(
   parameters = function(study) part_variance(study, "level"),
   nodes = function(study) {
     list(level = person_nodes(study, "level",
-      links = list(scale = link(seq_len(study$n_people), 1, "scale:level")),
+      links = c(
+        list(scale = link(seq_len(study$n_people), 1, "scale:level")),
+        group_links(study, "person")
+      ),
       baseline = list(link(study$trials$person))
     ))
   }
@@ -78,6 +83,7 @@ stimulus_term <- list(
     known <- study$pool$effect
     list(stimulus = stimulus_nodes(study, "stimulus",
       value = known %||% NA, base = if (is.null(known)) 0 else Inf,
+      links = group_links(study, "stimulus"),
       cell = list(link(study$trials$cells$stimulus))
     ))
   }
@@ -215,7 +221,7 @@ scale_term <- list(
 noise_term <- list(
   df = function(study) 1L,
   lacks = function(study) {
-    if (sum(study$n_rated > 0) < 2) "two participants"
+    if ("level" %in% study$held) "two participants, and two ratings from one"
   }
 )
 
@@ -250,7 +256,8 @@ shared_taste_term <- list(
 )
 
 needs_a_group <- function(study) {
-  if ("stimulus" %in% study$held || sum(study$n_rated > 0) < 3) {
+  if (any(c("stimulus", "level", "cell") %in% study$held) ||
+    sum(study$n_rated > 0) < 3) {
     "three participants, and stimuli that they share"
   }
 }

@@ -27,7 +27,10 @@ ask_model <- function(model, study, inference) {
     reported_sets(model), nodes_of, network = network_of(model, study)
   )
   large <- sum(study$n_rated) > many_ratings
+  units <- unit_members(model, study)
   evaluate_model(model, study,
+    members = unlist(units) - 1L,
+    sizes = unlist(lapply(units, function(x) rep(nrow(x), ncol(x)))),
     posterior = TRUE, information = TRUE, nodes = unlist(nodes) - 1L,
     changes = "conditions" %in% model$terms, slopes = !(model$loose && large),
     draws = model$loose * if (large) 16 else 64
@@ -96,10 +99,12 @@ unstretched <- function(fixed, model, study) {
     at <- ask_model(model, study, TRUE)
     fixed <- mixed_uncertainty(model, study, at, TRUE)$fixed
   } else {
-    counts <- c(sum(study$analysed), sum(study$n_rated > 0))
-    variances <- sum(
-      model_variances(model, study)[c("stimulus", "level")] / counts
-    )
+    sides <- random_sides(study$trials)
+    counts <- lengths(lapply(sides, rated_units, trials = study$trials))
+    variances <- sum(c(
+      model_variances(model, study)[c("level", "stimulus")],
+      variance_of(model, names(study$groups))
+    ) / counts)
   }
   fixed$covariance <- widen(fixed$covariance, variances)
   fixed
@@ -151,7 +156,7 @@ parameter_covariance <- function(at, study) {
 #' @noRd
 fixed_uncertainty <- function(at, study, doubt, slopes) {
   n <- sqrt(length(at$uncertainty$covariance))
-  own <- setdiff(seq_len(n), 1 + seq_len(n_opening(at)))
+  own <- tested_fixed(at, n)
   covariance <- matrix(at$uncertainty$covariance, n)[own, own, drop = FALSE]
   names <- colnames(doubt$covariance)
   if (!"conditions" %in% at$terms || length(names) == 0) {
@@ -164,7 +169,7 @@ fixed_uncertainty <- function(at, study, doubt, slopes) {
   # twice.
   slopes[, sub(":.*", "", names) %in% c(
     "level", "stimulus", "conditions", "drift", "runs", "scale", "shared_taste",
-    if (is_linear(study$family)) "spread"
+    "groups", if (is_linear(study$family)) "spread"
   )] <- 0
   with_parameters <- slopes %*% doubt$covariance
   if (!plain) covariance <- covariance + tcrossprod(with_parameters, slopes)

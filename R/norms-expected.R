@@ -68,22 +68,24 @@ latent_views <- function(fit, person, stimulus) {
   variance <- fit$level_se[person]^2 +
     (pick(fit$scale$se, person, 0) * effect)^2 +
     sum(fit$sd[names(fit$sd) %in% c("drift", "runs")]^2) +
+    group_variance(fit, NA) +
     cell_variance(fit, person, lapply(spread, by_stimulus))
   for (k in seq_along(fit$shared_taste$sd)) {
     mean <- mean + fit$shared_taste$loadings[person, k] *
       fit$shared_taste$factors[stimulus, k]
   }
   if (!is.null(fit$conditions)) {
-    shift <- condition_shift(
-      fit$conditions, trials, NA * trials$person, trials$stimulus
-    )
+    units <- trial_units(trials, "stimulus")
+    units$person <- NULL
+    shift <- condition_shift(fit$conditions, trials, units)
+    others <- setdiff(random_sides(trials), names(units))
     own <- (fit$level - fit$offset - fit$coefficients[[1]])[person]
     stretch <- by_stimulus(spread$level)
     mean <- mean + by_stimulus(shift) + own * (stretch - 1)
     variance <- variance - by_stimulus(shift)^2 +
       own^2 * (by_stimulus(spread$level^2) - stretch^2) +
       by_stimulus(
-        shift^2 + slope_variance(fit, neutral_columns(trials), "person")
+        shift^2 + slope_variance(fit, neutral_columns(trials), others)
       )
   }
   list(mean = mean, variance = variance)
@@ -103,8 +105,12 @@ norm_misfit <- function(fit, se) {
   trials <- fit$trials
   cells <- trials$cells
   views <- latent_views(fit, cells$person, cells$stimulus)
+  # Each rating had its own groups, which a norm averages over.
+  units <- lapply(random_sides(trials), side_index, trials = trials)
+  groups <- rep_len(group_shift(fit$groups, units), length(trials$cell))
   expected <- expected_rating(
-    fit$family, views$mean, views$variance + fit$stimulus_se[cells$stimulus]^2
+    fit$family, views$mean + cell_means(groups, trials),
+    views$variance - group_variance(fit, NA) + fit$stimulus_se[cells$stimulus]^2
   )
   cleaned <- trials$rating
   if (fit$h > 0) {
@@ -125,6 +131,8 @@ norm_misfit <- function(fit, se) {
 
 # The share of each latent norm's variance that is not the overall mean's.
 own_share <- function(fit) {
-  common <- fit$sd[["level"]]^2 / sum(ratings_by_person(fit$trials) > 0)
+  groups <- Filter(function(group) !group$over %in% "stimulus", fit$groups)
+  common <- fit$sd[["level"]]^2 / sum(ratings_by_person(fit$trials) > 0) +
+    sum(vapply(groups, function(x) x$sd^2 / length(x$effect), double(1)))
   pmax(1 - common / fit$stimulus_se^2, 0)
 }

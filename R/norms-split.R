@@ -4,7 +4,7 @@
 own_views <- function(fit) {
   cells <- fit$trials$cells
   stretch <- pick(fit$scale$estimate, cells$person, 1)
-  expected <- fit$level[cells$person] + (fit[["conditions"]]$by_cell %||% 0) +
+  expected <- fit$level[cells$person] + design_by_cell(fit) +
     stretch * pick(fit$stimulus_effect, cells$stimulus, 0)
   if (has_latent_scale(fit)) {
     variance <- cell_variance(fit, cells$person)

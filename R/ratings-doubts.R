@@ -8,7 +8,7 @@ grave_doubts <- c(
 quiet_doubts <- c(
   "no_gain", "one_participant", "unshared", "zero_variance", "run_shift",
   "longest_h", "drift", "left_out", "unsupported_lags", "single_pass",
-  "disjoint", "scale_dependent"
+  "disjoint", "scale_dependent", "fixed_stimuli"
 )
 
 signal_ratings_doubts <- function(fit) {

@@ -59,11 +59,13 @@ look_up_trials <- function(fit, trials) {
         pick(taste$factors[, k], stimulus, 0)
   }
   impression <- pick(fit$impression, cell, expected)
-  parts <- fit[["conditions"]]
-  if (!is.null(parts)) {
-    impression <- impression - pick(parts$by_cell, cell, 0) +
-      condition_shift(parts, trials, person, stimulus)
-  }
+  units <- Map(function(new, old) {
+    match_labels(new$labels, old$labels)[new$index]
+  }, trials$groups, own$groups)
+  units[c("person", "stimulus")] <- list(person, stimulus)
+  impression <- impression - pick(design_by_cell(fit), cell, 0) +
+    condition_shift(fit[["conditions"]], trials, units) +
+    group_shift(fit[["groups"]], units)
   list(
     person = person, stimulus = stimulus, cell = cell, level = level,
     seen = pick(own$cells$n, cell, 0L) > 0,

@@ -11,9 +11,16 @@
 fit_ratings <- function(class, data, selections, settings, matched,
                         formulas = list(), call = caller_env()) {
   data <- check_data(data, call = call)
-  columns <- rating_columns(data, selections, call = call)
+  columns <- rating_columns(data, selections[names(selections) != "groups"],
+    call = call
+  )
+  if (!is.null(selections$groups)) {
+    settings$groups <- group_columns(data, selections$groups, columns, call)
+  }
   for (arg in names(formulas)) {
-    formulas[arg] <- list(check_formula(formulas[[arg]], data, arg, call))
+    formulas[arg] <- list(check_formula(
+      formulas[[arg]], data, arg, call, c(columns$participant, columns$stimulus)
+    ))
     settings[[arg]] <- bare_formula(formulas[[arg]])
     if (rlang::is_formula(matched[[arg]])) matched[[arg]] <- settings[[arg]]
   }
@@ -28,6 +35,8 @@ fit_ratings <- function(class, data, selections, settings, matched,
     check_ratings_vary(trials, columns$rating, call)
     trials <- read_covariates(trials, data, formulas, call)
     check_ratings_vary(trials, columns$rating, call)
+    trials <- add_groups(trials, data, settings$groups, call)
+    check_groups(trials, call)
     fit <- new_ratings_fit(class, trials, settings, call)
     fit[c("call", "data", "columns")] <- list(matched, data, columns)
     signal_ratings_doubts(fit)

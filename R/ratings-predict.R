@@ -14,6 +14,8 @@
 #' @param object,x A fit from [i3_fit()] or [i3_mixed()].
 #' @param newdata A data frame with the columns that the fit used, or `NULL` for
 #'   the fit's own data. Ratings may be missing.
+#' @param data The fit's own data, perhaps with more columns, for `augment()` to
+#'   add to. `newdata` overrides it.
 #' @param type String. A `"response"` residual is the rating less its
 #'   prediction. A `"quantile"` one, for a mixed fit, is the rating's place in
 #'   the distribution that all the other ratings predict for it. If the model is
@@ -83,12 +85,27 @@ residuals.judgr_ratings <- function(object, type = c("response", "quantile"),
 
 #' @rdname predict.judgr_ratings
 #' @export
-augment.judgr_ratings <- function(x, newdata = NULL, ...) {
+augment.judgr_ratings <- function(x, newdata = NULL, ..., data = NULL) {
   check_no_dots(...)
   added <- explain_rows(x, newdata)
-  data <- check_data(newdata %||% x$data)
+  if (is.null(newdata) && !is.null(data)) check_same_rows(data, x)
+  data <- check_data(newdata %||% data %||% x$data)
   data[names(added)] <- added
   data
+}
+
+check_same_rows <- function(data, fit, call = caller_env()) {
+  data <- check_data(data, call = call)
+  keys <- intersect(unlist(fit_columns(fit)), names(data))
+  same <- vapply(keys, function(name) {
+    identical(label_text(data[[name]]), label_text(fit$data[[name]]))
+  }, logical(1))
+  if (nrow(data) != nrow(fit$data) || !all(same)) {
+    abort_judgr("data", c(
+      "{.arg data} must have the rows that were fitted, in the same order.",
+      i = "Give other rows as {.arg newdata}."
+    ), call = call)
+  }
 }
 
 # The columns that augment() adds, in the order of the user's rows.
@@ -121,7 +138,8 @@ read_new_trials <- function(fit, newdata, call) {
   trials <- read_trials(newdata, columns, call)
   # A trial with no rating may have a level of its own, as it might in the fit.
   rated <- !is.na(trials$rating)[order(trials$row)]
-  add_covariates(trials, newdata, fit$trials$codings, call, rated)
+  trials <- add_covariates(trials, newdata, fit$trials$codings, call, rated)
+  add_groups(trials, newdata, fit$settings$groups, call, FALSE)
 }
 
 warn_new_participants <- function(participants, known) {

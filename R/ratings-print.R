@@ -174,7 +174,9 @@ model_findings.i3_fit <- function(fit) {
 #' @export
 model_findings.i3_mixed <- function(fit) {
   test <- fit$evidence
-  sd <- format_signif(fit$sd)
+  sd <- reported_sds(fit)
+  names(sd) <- sub("_", " ", names(sd))
+  sd <- c(sd, group_sds(fit))
   answers <- report_conditions(fit, report_style("plain"))$results
   c(
     answers, if (length(answers) > 0) "",
@@ -202,7 +204,7 @@ model_findings.i3_mixed <- function(fit) {
     },
     paste0(
       "Standard deviations: ",
-      toString(paste(sub("_", " ", names(fit$sd)), sd)),
+      toString(paste(names(sd), format_signif(sd))),
       ".",
       if (!"taste" %in% fit$held) {
         paste0(

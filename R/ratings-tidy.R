@@ -9,6 +9,9 @@
 #' @param x,object A fit from [i3_fit()] or [i3_mixed()].
 #' @param component String: which table `tidy()` gives.
 #' @param level Number between 0 and 1: the coverage of the intervals.
+#' @param effects For a mixed fit, any of `"fixed"`, `"ran_pars"` and
+#'   `"ran_vals"`: the coefficients, the standard deviations and correlations,
+#'   and the random effects, with the columns that broom.mixed gives them.
 #' @param ... As in broom, `tidy()` takes `conf.level` for `level`, and
 #'   `conf.int = FALSE` to leave out `conf.low` and `conf.high`. It ignores any
 #'   other argument.
@@ -32,8 +35,8 @@
 #'
 #'   `glance()` gives one row: `h`, `n_participants`, `n_stimuli`, `nobs`,
 #'   `sigma` and `converged`. For I3, `sigma` is the root mean squared residual,
-#'   and `ridge` is added (`NA` if `h` is 0). For a mixed fit, `sigma` is the
-#'   standard deviation of the errors, and `logLik`, `df`, `AIC`, `BIC` and
+#'   and `ridge` is added (`NA` if `h` is 0). For a mixed fit, `sigma` is
+#'   that of [`sigma()`][fixef.i3_mixed], and `logLik`, `df`, `AIC`, `BIC` and
 #'   `reliability` are added, with the `statistic` and `p.value` of
 #'   [anova.i3_mixed()] the terms that the fit kept, in `allow_for`, and its
 #'   `family`. Reliability is the variance of the latent impressions over that
@@ -49,9 +52,14 @@ tidy.judgr_ratings <- function(x,
                                component = c(
                                  "coefficients", "tuning", "convergence"
                                ),
-                               level = 0.95, ...) {
+                               level = 0.95, ..., effects = NULL) {
   x <- check_ratings_fit(x)
   level <- tidy_level(level, ...)
+  if (!is.null(effects)) {
+    if (!identical(effects, "fixed")) x <- check_ratings_fit(x, "i3_mixed")
+    table <- tidy_effects(x, effects, level, rlang::current_env())
+    return(tidy_intervals(table, ...))
+  }
   table <- switch(
     check_choice(component, c("coefficients", "tuning", "convergence")),
     coefficients = tidy_coefficients(x, level), tuning = tidy_tuning(x),
@@ -74,6 +82,41 @@ tidy_coefficients.i3_fit <- function(fit, level) {
 #' @export
 tidy_coefficients.i3_mixed <- function(fit, level) {
   coefficient_table(fit, level)
+}
+
+# The rows of `tidy(effects = )`, as broom.mixed names them.
+tidy_effects <- function(fit, effects, level, call) {
+  kinds <- c("fixed", "ran_pars", "ran_vals")
+  tables <- lapply(effects, function(effect) {
+    effect <- check_choice(effect, kinds, "effects", call = call)
+    tibble::tibble(effect = effect, switch(effect,
+      fixed = tidy_coefficients(fit, level), ran_pars = tidy_variances(fit),
+      ran_vals = tidy_units(fit)
+    ))
+  })
+  vctrs::vec_rbind(!!!tables)
+}
+
+tidy_variances <- function(fit) {
+  parts <- VarCorr.i3_mixed(fit)
+  tibble::tibble(
+    group = parts$grp,
+    term = ifelse(is.na(parts$var2),
+      paste0("sd__", ifelse(is.na(parts$var1), "Observation", parts$var1)),
+      paste0("cor__", parts$var1, ".", parts$var2)
+    ),
+    estimate = parts$sdcor
+  )
+}
+
+tidy_units <- function(fit) {
+  tables <- lapply(ranef.i3_mixed(fit), function(x) {
+    tibble::tibble(
+      level = rep(rownames(x), ncol(x)), term = rep(names(x), each = nrow(x)),
+      estimate = unlist(x, use.names = FALSE)
+    )
+  })
+  vctrs::vec_rbind(!!!tables, .names_to = "group")
 }
 
 tidy_tuning <- function(fit, call = caller_env()) {
@@ -130,7 +173,7 @@ glance_model.i3_mixed <- function(fit) {
   rated <- fit$trials$cells$n > 0
   spread <- stats::var(fit$impression[rated])
   list(
-    sigma = fit$sd[["error"]], logLik = fit$log_lik, df = fit$df,
+    sigma = residual_sd(fit), logLik = fit$log_lik, df = fit$df,
     AIC = stats::AIC(fit), BIC = stats::BIC(fit),
     reliability = spread / (spread + mean(fit$impression_se[rated]^2)),
     statistic = fit$evidence$statistic %||% NA_real_,
@@ -158,7 +201,7 @@ coef.judgr_ratings <- function(object, ...) {
   if (is.null(object[["conditions"]])) {
     return(coefficients)
   }
-  fixed <- fixed_effects(object)$estimate
+  fixed <- fixef.i3_mixed(object)
   c(fixed[1], coefficients[-1], fixed[-1])
 }
 

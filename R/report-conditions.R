@@ -37,7 +37,8 @@ term_words <- function(labels, style) {
 
 report_condition_methods <- function(fit, style) {
   labels <- fit$trials$codings$conditions$labels
-  over <- c(person = "participants", stimulus = "stimuli")
+  over <- c("participants", "stimuli", style$label(fit$settings$groups))
+  names(over) <- random_sides(fit$trials)
   slopes <- unlist(lapply(names(over), function(side) {
     terms <- term_words(labels[fit$conditions$slopes[[side]]$terms], style)
     if (length(terms) > 0) sentence("over {over[[side]]} for {terms}")
@@ -47,12 +48,20 @@ report_condition_methods <- function(fit, style) {
     paste0(
       sentence("Impressions had fixed effects of {term_words(labels, style)}"),
       if (length(slopes) > 0) {
-        paste0(", with random slopes ", paste(slopes, collapse = ", and "))
+        paste0(", with random slopes ", paste(slopes, collapse = "; "))
       },
       "."
     ),
     sentence("These effects were tested with Satterthwaite's (1946) degrees of
               freedom."),
+    if (!is.null(fit$fixed$scatters)) {
+      sentence("Their standard errors allowed for covariances among the random
+                effects beyond those that the model estimated, by a sandwich
+                estimator that was shrunk toward the model.")
+    },
+    if (has_fixed_stimuli(fit$trials)) {
+      "Stimuli were taken as fixed, so these effects hold for them alone."
+    },
     if (n_context > 0) {
       paste(
         "Another", count_of(n_context, "rating"),
@@ -148,9 +157,7 @@ term_sizes <- function(fit) {
     if (length(column) > 1 || attr(coding$terms, "order")[[k]] > 1) {
       return(NULL)
     }
-    contrast <- c(
-      0, neutral_contrasts(coding)[column, ] / coding$unit[[column]]
-    )
+    contrast <- c(0, (coding$term == k) / coding$unit)
     label <- gsub("`", "", coding$labels[[k]])
     logical <- identical(attr(coding$terms, "dataClasses")[[label]], "logical")
     c(

@@ -1,21 +1,29 @@
 #' Methods and results for a mixed fit
-#' @inherit report_i3 params return
+#' @inherit report_model params
+#' @inherit report_i3 return
 #' @noRd
-report_mixed <- function(fit, italic) {
+report_mixed <- function(fit, style) {
+  italic <- style$italic
   tried <- fit$tuning$grid$h[-1]
   effects <- c(
     level = "participant", stimulus = "stimulus",
     taste = "participant by stimulus"
   )
-  effects <- effects[!names(effects) %in% setdiff(fit$held, "taste")]
-  likelihood <- paste0(
-    if (!is.null(fit$conditions)) "restricted ", "maximum likelihood"
+  effects <- effects[!names(effects) %in% absent_parts(fit)]
+  random <- c(
+    effects[!names(effects) %in% fit$held | is.null(fit$conditions)],
+    report_groups(fit, style)
   )
+  random <- if (length(random) > 0) {
+    paste("random effects of", report_list(unname(random)))
+  } else {
+    "no random effects, which the design did not allow"
+  }
   methods <- c(
-    sentence(
-      "We estimated each participant's impression of each stimulus with a mixed
-       model, fitted by {likelihood} in {report_software()}, with random effects
-       of {effects}."
+    paste0(
+      "We estimated each participant's impression of each stimulus with a ",
+      "mixed model, fitted by ", if (!is.null(fit$conditions)) "restricted ",
+      "maximum likelihood in ", report_software(), ", with ", random, "."
     ),
     family_kind(fit$family)$method(fit$family),
     if (has_latent_scale(fit)) {
@@ -51,8 +59,32 @@ report_mixed <- function(fit, italic) {
       sentence("Participants' susceptibility, with a mean of 1, had
                 {italic('SD')} = {format_fixed(fit$susceptibility$sd)}.")
     },
-    report_mixed_variances(fit, effects)
+    report_mixed_variances(fit, effects, style)
   ))
+}
+
+# Each group, with its number of levels and how it lies in the design.
+report_groups <- function(fit, style) {
+  trials <- fit$trials
+  vapply(names(fit$groups), function(side) {
+    nested <- function(inner, outer) !is.null(unit_levels(trials, inner, outer))
+    words <- c(person = "participants", stimulus = "stimuli")
+    words <- words[lengths(trials[words]) > 1]
+    holds <- words[vapply(names(words), nested, TRUE, outer = side)]
+    within <- words[vapply(names(words), nested, TRUE, inner = side)]
+    paste0(
+      style$label(side_name(trials, side)), " (",
+      count_of(length(rated_units(trials, side)), "level"), ", ",
+      if (length(holds) > 0) {
+        paste("in which", report_list(holds), "were nested")
+      } else if (length(within) > 0) {
+        paste("nested in", report_list(within))
+      } else {
+        paste("crossed with", report_list(words))
+      },
+      ")"
+    )
+  }, character(1))
 }
 
 term_descriptions <- c(
@@ -179,7 +211,7 @@ report_mixed_test <- function(fit, italic) {
   )
 }
 
-report_mixed_variances <- function(fit, effects) {
+report_mixed_variances <- function(fit, effects, style) {
   effects <- c(
     effects,
     drift = "drift", runs = "run", scale = "scale use",
@@ -190,9 +222,17 @@ report_mixed_variances <- function(fit, effects) {
   }
   unsound <- if (absorbs_run_start(fit)) "stimulus"
   effects <- effects[names(effects) %in% setdiff(names(fit$sd), unsound)]
+  sd <- reported_sds(fit)
+  sd <- sd[intersect(names(effects), names(sd))]
+  sizes <- paste(
+    format_signif(c(group_sds(fit), sd)), "for",
+    c(style$label(fit$settings$groups), effects[names(sd)])
+  )
   c(
-    sentence("Standard deviations, in {points_word(fit)}, were
-              {paste(format_signif(fit$sd[names(effects)]), 'for', effects)}."),
+    paste0(
+      "Standard deviations, in ", points_word(fit), ", were ",
+      report_list(sizes), "."
+    ),
     if (!"taste" %in% fit$held) {
       sentence("The estimated reliability of the impressions was
                 {format_unit(glance(fit)$reliability)}.")

@@ -59,7 +59,7 @@ report_model.i3_mixed <- function(fit, style) {
       i = "Fit again with a larger {.arg max_iterations}."
     ), call = NULL)
   }
-  model <- report_mixed(fit, style$italic)
+  model <- report_mixed(fit, style)
   own <- report_conditions(fit, style)
   norms <- if (is.null(fit_settings(fit)$conditions)) report_norms(fit, style)
   results <- c(paragraph(own$results), paragraph(model$results), norms)

@@ -55,3 +55,32 @@ fit <- compare(
 print(emmeans::contrast(
   emmeans::emmeans(fit, ~ repetition | delay), "revpairwise"
 ))
+
+# Three studies with a further random factor, as their authors took the ratings
+# and by default.
+with_groups <- function(title, data, ...) {
+  fits <- suppressMessages(list(
+    as_they_are = i3_mixed(
+      data, ..., h = 0, allow_for = "none", family = "gaussian"
+    ),
+    default = i3_mixed(data, ...)
+  ))
+  cat("\n", title, "\n", sep = "")
+  tables <- lapply(fits, function(fit) condition_effects(fit)[1:5])
+  print(do.call(rbind, lapply(tables, as.data.frame)), digits = 3)
+}
+one_study <- function(name) read_real("studies", paste0(name, ".csv"))
+
+with_groups("certainty_degen", one_study("certainty_degen"),
+  conditions = ~fact, groups = "verb"
+)
+with_groups("relatedness_riviere", one_study("relatedness_riviere"),
+  conditions = ~sense, groups = c("word", "list")
+)
+projection <- one_study("projection_tonhauser")
+projection$at_issue[projection$trigger == "MC"] <- NA
+for (column in c("stimulus", "content")) {
+  with_groups(paste("projection_tonhauser, by", column), projection,
+    stimulus = column, conditions = ~at_issue, groups = "trigger"
+  )
+}

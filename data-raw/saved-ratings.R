@@ -2,6 +2,8 @@
 # that it gave. Run it once for a new format version, and keep the older files.
 # i3_mixed-complete-1.rds is a bare format 1 fit, of
 # set.seed(1); i3_mixed(i3_simulate(10, 3, 12), h = 0:3, anchor = "start").
+# i3_mixed-experiment-2.rds is a format 2 fit with `conditions = ~ condition *
+# age` and `h = 1`, beside its tables.
 library(judgr)
 
 set.seed(1)

@@ -18,7 +18,8 @@ Tests each term of \code{carryover} in \code{\link[=i3_mixed]{i3_mixed()}}. A te
 of the previous trial, that of its rating and that of its impression, and the
 test is of the two together. The changes themselves are rows of
 \code{\link[=tidy.judgr_ratings]{tidy()}}, named like \code{rating_lag1:groupb};
-\code{rating_lag1} is then the weight for the average trial.
+\code{rating_lag1} is then the weight for the average trial. In a product or a
+power, a covariate is measured from its mean.
 }
 \details{
 Like the intervals on the weights, the test is judged both by the model and

@@ -28,7 +28,8 @@ or strings.
 \itemize{
 \item \code{rating} holds numbers on any scale, and may have missing values.
 \item \code{stimulus} and \code{participant} hold labels. Use \code{participant = NULL} if all
-the ratings are one person's.
+the ratings are one person's, and \code{stimulus = NULL} if all are of one
+stimulus.
 \item \code{trial} holds numbers that give the order of presentation; gaps between
 them mean nothing. Use \code{trial = NULL} if the rows are in that order.
 \item \code{run} holds labels of blocks or sessions. Earlier trials have no pull
@@ -107,13 +108,14 @@ norms, for standard errors, or for a test of the sequential effect. Much of
 its gain comes from \emph{pooling} across participants, which is not
 decontamination: \code{\link[=i3_validate]{i3_validate()}} reports the two apart.
 
-Use \code{\link[=i3_fit]{i3_fit()}} when differences between people are the question. Pooling
-draws everyone toward the group, so it shrinks individual differences and
-inflates agreement between raters. It also shrinks differences between
-groups or conditions that the model was not told about: name those in
-\code{conditions}, and do not run a \emph{t} test or a correlation between raters on
-pooled impressions. \code{\link[=i3_fit]{i3_fit()}}
-shares only the lag weights between participants.
+For how people differ in the effect of a condition, name it in \code{conditions}
+and use \code{\link[=individual_effects]{individual_effects()}}.
+
+Use \code{\link[=i3_fit]{i3_fit()}} for how people differ in their views of the stimuli: it shares
+only the lag weights between them. Pooling draws everyone toward the group,
+which inflates agreement between raters, and shrinks differences between
+groups that the model was not told about. So do not run a \emph{t} test or a
+correlation between raters on pooled impressions.
 }
 
 \examples{

@@ -22,7 +22,8 @@ i3_mixed(
   carryover = NULL,
   dimension = NULL,
   range = NULL,
-  family = c("auto", "gaussian", "ordinal", "monotone")
+  family = c("auto", "gaussian", "ordinal", "monotone"),
+  groups = NULL
 )
 }
 \arguments{
@@ -33,7 +34,8 @@ or strings.
 \itemize{
 \item \code{rating} holds numbers on any scale, and may have missing values.
 \item \code{stimulus} and \code{participant} hold labels. Use \code{participant = NULL} if all
-the ratings are one person's.
+the ratings are one person's, and \code{stimulus = NULL} if all are of one
+stimulus.
 \item \code{trial} holds numbers that give the order of presentation; gaps between
 them mean nothing. Use \code{trial = NULL} if the rows are in that order.
 \item \code{run} holds labels of blocks or sessions. Earlier trials have no pull
@@ -78,6 +80,10 @@ answer, such as -9 or 99 beside a scale from 1 to 7, get a warning.}
 
 \item{family}{String: \code{"auto"}, \code{"gaussian"}, \code{"ordinal"} or \code{"monotone"}.
 See the section on scales.}
+
+\item{groups}{Columns of \code{data}, in \link[tidyselect:language]{tidyselect}
+syntax, such as \code{verb} or \code{c(site, speaker)}, or \code{NULL}. See the section on
+groups.}
 }
 \value{
 A list of class \code{i3_mixed}. It works wherever a result of \code{\link[=i3_fit]{i3_fit()}}
@@ -164,7 +170,13 @@ wrong without it.
 \code{conditions} adds fixed effects to \code{u}, with R's contrasts, and slopes over
 participants and over stimuli for every term that varies within them. Read
 the result with \code{\link[=condition_effects]{condition_effects()}}, \code{\link[=condition_tests]{condition_tests()}} or emmeans. Keep
-one label for a stimulus in all its conditions.
+one label for a stimulus in all its conditions. No test depends on a
+covariate's origin or unit, or on how a factor is coded.
+
+The fit leaves out what a design cannot have. There may be one stimulus for
+everyone, or a new one on every trial. If the conditions tell every stimulus
+from every other, the effects are those of these stimuli, and the fit says
+so.
 
 A trial with a missing value in the formula's columns is left out of the
 analysis, but still pulls on the next trials. So keep the rows of practice
@@ -176,13 +188,26 @@ have small effects too, so favouring them would shrink the effects. It has
 an effect away from its mean over people and stimuli.
 }
 
+\section{Groups}{
+
+\code{groups} names further random factors: the classes that people are in, the
+verbs that sentences are built on, the speakers who read them. Each gets an
+intercept and, in an experiment, a slope for every term that varies within
+its levels. Whether it is nested or crossed is read from the labels, so give
+different classes different labels. An effect between groups is tested
+against how the groups vary, and needs several in each condition.
+
+Impressions and levels include a person's groups, and norms a stimulus's.
+Norms average over any other, as they do over raters.
+}
+
 \section{Size}{
 
 Time and memory grow in proportion to the number of ratings, of which there
 may be 20 million. Beyond about 200 stimuli for a person or 600 in all,
 variances and the likelihood come from a close approximation: see
-\code{vignette("models")}. A fit with \code{conditions} is always exact, and takes up
-to 5,000 stimuli, and 1,500 for one person.
+\code{vignette("models")}. Time grows as the cube of the levels of \code{groups}, of
+which there may be 5,000.
 }
 
 \section{The level of the impressions}{
@@ -205,13 +230,14 @@ norms, for standard errors, or for a test of the sequential effect. Much of
 its gain comes from \emph{pooling} across participants, which is not
 decontamination: \code{\link[=i3_validate]{i3_validate()}} reports the two apart.
 
-Use \code{\link[=i3_fit]{i3_fit()}} when differences between people are the question. Pooling
-draws everyone toward the group, so it shrinks individual differences and
-inflates agreement between raters. It also shrinks differences between
-groups or conditions that the model was not told about: name those in
-\code{conditions}, and do not run a \emph{t} test or a correlation between raters on
-pooled impressions. \code{\link[=i3_fit]{i3_fit()}}
-shares only the lag weights between participants.
+For how people differ in the effect of a condition, name it in \code{conditions}
+and use \code{\link[=individual_effects]{individual_effects()}}.
+
+Use \code{\link[=i3_fit]{i3_fit()}} for how people differ in their views of the stimuli: it shares
+only the lag weights between them. Pooling draws everyone toward the group,
+which inflates agreement between raters, and shrinks differences between
+groups that the model was not told about. So do not run a \emph{t} test or a
+correlation between raters on pooled impressions.
 }
 
 \examples{

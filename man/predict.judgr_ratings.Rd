@@ -13,7 +13,7 @@
 
 \method{residuals}{judgr_ratings}(object, type = c("response", "quantile"), ...)
 
-\method{augment}{judgr_ratings}(x, newdata = NULL, ...)
+\method{augment}{judgr_ratings}(x, newdata = NULL, ..., data = NULL)
 }
 \arguments{
 \item{object, x}{A fit from \code{\link[=i3_fit]{i3_fit()}} or \code{\link[=i3_mixed]{i3_mixed()}}.}
@@ -29,6 +29,9 @@ the distribution that all the other ratings predict for it. If the model is
 right it is a standard normal on any scale, since a rating that covers a
 stretch of the latent scale gets a point in it by chance (with a fixed
 seed).}
+
+\item{data}{The fit's own data, perhaps with more columns, for \code{augment()} to
+add to. \code{newdata} overrides it.}
 }
 \value{
 \code{predict()}, \code{fitted()} and \code{residuals()} give a number for each row,

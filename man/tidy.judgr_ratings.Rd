@@ -11,7 +11,8 @@
   x,
   component = c("coefficients", "tuning", "convergence"),
   level = 0.95,
-  ...
+  ...,
+  effects = NULL
 )
 
 \method{glance}{judgr_ratings}(x, ...)
@@ -30,6 +31,10 @@
 \item{...}{As in broom, \code{tidy()} takes \code{conf.level} for \code{level}, and
 \code{conf.int = FALSE} to leave out \code{conf.low} and \code{conf.high}. It ignores any
 other argument.}
+
+\item{effects}{For a mixed fit, any of \code{"fixed"}, \code{"ran_pars"} and
+\code{"ran_vals"}: the coefficients, the standard deviations and correlations,
+and the random effects, with the columns that broom.mixed gives them.}
 }
 \value{
 \code{coef()} gives a named vector: \code{(Intercept)}, which in a mixed fit is
@@ -54,8 +59,8 @@ is the deviance, which is exact only at the end, and can rise on the way.
 
 \code{glance()} gives one row: \code{h}, \code{n_participants}, \code{n_stimuli}, \code{nobs},
 \code{sigma} and \code{converged}. For I3, \code{sigma} is the root mean squared residual,
-and \code{ridge} is added (\code{NA} if \code{h} is 0). For a mixed fit, \code{sigma} is the
-standard deviation of the errors, and \code{logLik}, \code{df}, \code{AIC}, \code{BIC} and
+and \code{ridge} is added (\code{NA} if \code{h} is 0). For a mixed fit, \code{sigma} is
+that of \code{\link[=fixef.i3_mixed]{sigma()}}, and \code{logLik}, \code{df}, \code{AIC}, \code{BIC} and
 \code{reliability} are added, with the \code{statistic} and \code{p.value} of
 \code{\link[=anova.i3_mixed]{anova.i3_mixed()}} the terms that the fit kept, in \code{allow_for}, and its
 \code{family}. Reliability is the variance of the latent impressions over that

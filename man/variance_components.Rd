@@ -18,6 +18,8 @@ A tibble with a row for each \code{component}:
 \item \code{"error"}: what varies from trial to trial, once context is allowed for.
 \item \code{"drift"}, \code{"runs"}, \code{"scale"}, \code{"shared_taste"}: if the fit has the
 term, what it adds to a rating. Taste is then what is left of it.
+\item A column of \code{groups}: differences between its levels. Level and stimulus
+are then what is left within them.
 \item Such as \code{"group by stimulus"}: what the slopes of a term of \code{conditions}
 add to a rating.
 }

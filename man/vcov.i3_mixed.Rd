@@ -6,7 +6,7 @@
 \alias{logLik.i3_mixed}
 \title{Uncertainty of a mixed fit's weights}
 \usage{
-\method{vcov}{i3_mixed}(object, ...)
+\method{vcov}{i3_mixed}(object, complete = TRUE, ..., full = NULL)
 
 \method{confint}{i3_mixed}(object, parm, level = 0.95, ...)
 
@@ -15,15 +15,22 @@
 \arguments{
 \item{object}{A fit from \code{\link[=i3_mixed]{i3_mixed()}}.}
 
+\item{complete}{Flag. No coefficient is ever aliased, so it changes nothing.}
+
 \item{...}{Not used.}
+
+\item{full}{Flag: should \code{vcov()} have a row for each element of
+\code{\link[=tidy.judgr_ratings]{coef()}}, or only for those of
+\code{\link[=fixef.i3_mixed]{fixef()}}? By default it has the first without
+\code{conditions} and, as in lme4, the second with them.}
 
 \item{parm}{Names or positions of coefficients; by default, all.}
 
 \item{level}{Number between 0 and 1: the coverage of the intervals.}
 }
 \value{
-\code{vcov()} and \code{confint()} give matrices with a row for each element of
-\code{\link[=tidy.judgr_ratings]{coef()}}; \code{impression_lag0} is held, and has no
+\code{confint()} and a full \code{vcov()} give matrices with a row for each
+element of \code{coef()}; \code{impression_lag0} is held, and has no
 variance, and weights are taken to be uncorrelated with the rest.
 \code{logLik()} gives the maximised marginal log-likelihood, so that \code{\link[=AIC]{AIC()}} and
 \code{\link[=BIC]{BIC()}} work; \code{vignette("models")} says when it is an approximation.

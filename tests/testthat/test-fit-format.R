@@ -66,3 +66,13 @@ test_that("a mixed fit in format 1 keeps its test and its intervals", {
   expect_match(printed(fit), "saved by a release whose test")
   expect_false("left_out" %in% doubts(update(fit, allow_for = "auto"))$kind)
 })
+
+test_that("an experiment in format 2 keeps its effects and tests", {
+  saved <- readRDS(test_path("fixtures", "i3_mixed-experiment-2.rds"))
+  expect_equal(condition_effects(saved$fit), saved$effects)
+  expect_equal(condition_tests(saved$fit), saved$tests)
+  expect_equal(coef(saved$fit), saved$coef)
+  expect_equal(vcov(saved$fit, full = TRUE), saved$vcov)
+  expect_equal(fitted(saved$fit), saved$fitted)
+  expect_error(individual_effects(saved$fit), "update")
+})

@@ -55,3 +55,26 @@ test_that("an effect between stimuli survives raters who stretch it", {
     tolerance = 0.05
   )
 })
+
+test_that("a factor between people has no slopes over them, in any order", {
+  data <- withr::with_seed(1, {
+    data <- expand.grid(again = 1:3, within = factor(1:2), participant = 1:24)
+    data$rating <- stats::rnorm(24)[data$participant] + stats::rnorm(144) +
+      rep(stats::rnorm(48), each = 3)
+    data
+  })
+  for (levels in list(0:2, c(1, 0, 2), c(0, 2, 1))) {
+    data$between <- factor(data$participant %% 3, levels)
+    table <- summary(stats::aov(
+      rating ~ between * within + Error(factor(participant) / within), data
+    ))
+    exact <- unlist(lapply(table[1:2], function(x) x[[1]][["Pr(>F)"]]))
+    for (model in c(~ between * within, ~ within * between)) {
+      fit <- plain_mixed(data, stimulus = NULL, conditions = model, h = 0)
+      expect_equal(
+        sort(condition_tests(fit)$p.value), sort(unname(exact)),
+        tolerance = 1e-3
+      )
+    }
+  }
+})

@@ -8,11 +8,12 @@ test_that("formulas that cannot be fitted name the cause", {
   expect_snapshot(error = TRUE, {
     fit_with(rating ~ condition)
     fit_with(~ condition + (1 | participant))
+    fit_with(rating ~ condition + (condition || group / cell) + (1 | stimulus))
+    i3_mixed(liking ~ condition + (1 | participant) + (1 | group), data = data)
     fit_with(~condtion)
     fit_with(~ 0 + condition)
     fit_with(~ group + copy)
     fit_with(~ group * cell)
-    fit_with(~ factor(stimulus))
     fit_with(~ factor(participant))
     fit_with(~ I(trial > 0))
     fit_with(~ I(1 / (trial - 1)))

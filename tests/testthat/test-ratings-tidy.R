@@ -26,5 +26,5 @@ test_that("tidy() takes broom's arguments, and ignores others", {
   expect_identical(
     tidy(fit, conf.int = TRUE, conf.level = 0.8), tidy(fit, level = 0.8)
   )
-  expect_identical(tidy(fit, effects = "fixed"), tidy(fit))
+  expect_identical(tidy(fit, effects = "fixed")[-1], tidy(fit))
 })

@@ -11,6 +11,12 @@
 #' contrasts. The tests do not depend on those: each term is averaged over the
 #' levels of the other factors, with covariates at their means.
 #'
+#' Both hold however the slopes really covary, since the model's covariance is
+#' corrected by how people, stimuli and any `groups` scatter: see
+#' `vignette("models")`. For a factor with four or more levels, report the test
+#' from here. One made from [vcov()], as by `emmeans::joint_tests()`, is too
+#' liberal unless people far outnumber the levels.
+#'
 #' @param fit A fit from [i3_mixed()] with `conditions`.
 #' @inheritParams impressions
 #' @return `condition_effects()` gives a tibble with a row for each coefficient
@@ -27,8 +33,8 @@
 #'   power and optimal design in experiments in which samples of participants
 #'   respond to samples of stimuli. *Journal of Experimental Psychology:
 #'   General, 143*(5), 2020-2045.
-#' @seealso `vignette("experiments")`. For contrasts and means, the fit works
-#'   with emmeans: see [fixef.i3_mixed()].
+#' @seealso [individual_effects()], and `vignette("experiments")`. For contrasts
+#'   and means, the fit works with emmeans: see [fixef.i3_mixed()].
 #' @examples
 #' set.seed(1)
 #' trials <- i3_simulate(20, 2, 16, condition = "within", effect = 0.5)
@@ -41,9 +47,10 @@ condition_effects <- function(fit, level = 0.95) {
     return(stack_dimensions(fit, condition_effects, level))
   }
   fit <- check_experiment(fit)
-  terms <- names(fit$trials$codings$conditions$centre)
-  contrasts <- cbind(0, diag(length(terms)))
-  tibble::tibble(term = terms, effect_table(fit, contrasts, check_level(level)))
+  contrasts <- fixed_effects(fit)$users[-1, , drop = FALSE]
+  tibble::tibble(
+    term = rownames(contrasts), effect_table(fit, contrasts, check_level(level))
+  )
 }
 
 #' `contrast_table()`, with each contrast's `baseline` and `d`
@@ -54,9 +61,8 @@ effect_table <- function(fit, contrasts, level) {
   trials <- fit$trials
   rated <- !is.na(trials$rating)
   plain <- qr.coef(
-    qr(cbind(1, trials$covariates$conditions[rated, ])), trials$rating[rated]
+    qr(cbind(1, neutral_columns(trials)[rated, ])), trials$rating[rated]
   )
-  plain <- c(0, plain[-1] / trials$codings$conditions$spread)
   table$baseline <- as.vector(contrasts %*% plain)
   table$d <- table$estimate / sqrt(sum(variance_table(fit)$variance))
   table
@@ -71,9 +77,14 @@ condition_tests <- function(fit) {
   fit <- check_experiment(fit)
   coding <- fit$trials$codings$conditions
   fixed <- fixed_effects(fit)
-  neutral <- cbind(0, neutral_contrasts(coding))
   tests <- lapply(seq_along(coding$labels), function(term) {
-    f_test(neutral[coding$term == term, , drop = FALSE], fixed)
+    own <- fixed$term == term
+    shape <- fit$fixed$shapes[[term]]
+    if (is.null(shape)) {
+      f_test(diag(length(own))[own, , drop = FALSE], fixed)
+    } else {
+      f_test(diag(sum(own)), c(shape, list(estimate = fixed$estimate[own])))
+    }
   })
   tibble::tibble(term = coding$labels, vctrs::vec_rbind(!!!tests))
 }
@@ -89,24 +100,28 @@ check_experiment <- function(fit, call = caller_env()) {
   fit
 }
 
-#' The intercept and the conditions' coefficients, as `model.matrix()` codes
-#' them
+#' The intercept and the conditions' effects, on the neutral columns
 #'
 #' @param fit An `i3_mixed`.
-#' @return List: their `estimate`, their `covariance`, and the `wobbles` of
-#'   `fixed_uncertainty()`.
+#' @return List: their `estimate`, `covariance` and `term`; the `wobbles` and
+#'   `scatters` of `with_scatter()`; the matrix that takes their `columns` to
+#'   those of `model.matrix()`; and the `users`' coefficients, as contrasts.
 #' @noRd
 fixed_effects <- function(fit) {
   coding <- fit$trials$codings$conditions
   doubt <- fit$fixed %||% list(covariance = fit$vcov[1, 1, drop = FALSE])
-  to_user <- diag(c(1, 1 / coding$spread), 1 + length(coding$spread))
-  to_user[1, -1] <- -(coding$centre / coding$spread)
-  rownames(to_user) <- c("(Intercept)", names(coding$centre))
-  carry <- function(covariance) to_user %*% covariance %*% t(to_user)
-  centre <- fit$coefficients[[1]]
+  inverse <- solve(neutral_frame(coding))
+  carry <- function(covariance) inverse %*% covariance %*% t(inverse)
+  columns <- inverse %*% (coding$users %||% 1)
+  # A column of dates is far larger than the rest, but no less exact.
+  users <- solve(columns, tol = 0)
+  rownames(users) <- c("(Intercept)", names(coding$centre))
+  estimate <- c(fit$coefficients[[1]], fit$conditions$effects)
   list(
-    estimate = drop(to_user %*% c(centre, fit$conditions$effects)),
-    covariance = carry(doubt$covariance), wobbles = lapply(doubt$wobbles, carry)
+    estimate = drop(inverse %*% estimate),
+    covariance = carry(doubt$covariance), term = c(0, coding$term),
+    wobbles = lapply(doubt$wobbles, carry), scatters = doubt$scatters,
+    columns = columns, users = users
   )
 }
 
@@ -116,7 +131,8 @@ fixed_effects <- function(fit) {
 #' @noRd
 satterthwaite_df <- function(contrast, fixed) {
   along <- function(covariance) drop(contrast %*% covariance %*% contrast)
-  wobble <- sum(vapply(fixed$wobbles, along, double(1))^2)
+  wobble <- sum(vapply(fixed$wobbles, along, double(1))^2) +
+    scatter_wobble(contrast, fixed)
   max(2 * along(fixed$covariance)^2 / wobble, 1)
 }
 
@@ -140,13 +156,8 @@ contrast_table <- function(fit, contrasts, level) {
 }
 
 fixed_table <- function(fit, level) {
-  terms <- names(fixed_effects(fit)$estimate)
-  tibble::tibble(term = terms, contrast_table(fit, diag(length(terms)), level))
-}
-
-# The neutral columns' coefficients, by row, as combinations of the user's.
-neutral_contrasts <- function(coding) {
-  solve(coding$basis, diag(coding$spread, length(coding$spread)))
+  users <- fixed_effects(fit)$users
+  tibble::tibble(term = rownames(users), contrast_table(fit, users, level))
 }
 
 #' Test that some combinations of the fixed effects are all zero

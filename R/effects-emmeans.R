@@ -26,12 +26,19 @@ emm_basis.i3_mixed <- function(object, # nolint: object_name_linter.
   coding <- fit$trials$codings$conditions
   x <- apply_coding(coding, grid, "conditions", NULL)
   fixed <- fixed_effects(fit)
-  rows <- cbind(1, t(t(x) * coding$spread + coding$centre))
+  rows <- cbind(1, x %*% coding$basis)
+  covariance <- fixed$covariance
+  if (!is.null(list(...)[["vcov."]])) {
+    covariance <- given_covariance(fit, list(...)[["vcov."]], fixed)
+    frame <- neutral_frame(coding)
+    fit$fixed$covariance <- frame %*% covariance %*% t(frame)
+    fit$fixed$with_spread <- NULL
+  }
   # emmeans strips the function's environment, so it gets ours as an argument.
   df <- function(k, dfargs) dfargs$df(drop(k %*% dfargs$by), dfargs$fixed)
   latent <- list(
     X = rows, bhat = unname(fixed$estimate), nbasis = matrix(NA),
-    V = fixed$covariance, dffun = structure(df, mesg = "satterthwaite"),
+    V = covariance, dffun = structure(df, mesg = "satterthwaite"),
     dfargs = list(df = satterthwaite_df, fixed = fixed, by = diag(ncol(rows))),
     misc = list()
   )
@@ -53,6 +60,15 @@ emm_basis.i3_mixed <- function(object, # nolint: object_name_linter.
     postGridHook = respond_with_ratings, rating = rating
   )
   latent
+}
+
+# emmeans' `vcov.`, for the neutral columns.
+given_covariance <- function(fit, given, fixed) {
+  given <- as.matrix(if (is.function(given)) given(fit) else given)
+  if (!identical(dim(given), dim(fixed$covariance))) {
+    abort_argument(given, "a matrix like that of `vcov(fit)`", "vcov.", NULL)
+  }
+  fixed$columns %*% given %*% t(fixed$columns)
 }
 
 # `type = "response"` asks for expected ratings too. They depend on each cell's

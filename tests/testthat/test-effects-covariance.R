@@ -1,0 +1,82 @@
+# Only the first level varies between people.
+one_level_varies <- function(seed, levels, stimuli = 6, people = 40) {
+  withr::local_seed(seed)
+  data <- expand.grid(
+    stimulus = seq_len(stimuli), level = factor(seq_len(levels)),
+    participant = seq_len(people)
+  )
+  data$rating <- stats::rnorm(people)[data$participant] +
+    (data$level == 1) * stats::rnorm(people, sd = 2)[data$participant] +
+    stats::rnorm(nrow(data))
+  data$stimulus <- paste(data$stimulus, data$participant)
+  data
+}
+
+paired_se <- function(data, first, second) {
+  means <- tapply(data$rating, data[c("participant", "level")], mean)
+  stats::t.test(means[, first] - means[, second])$stderr
+}
+
+test_that("each contrast has the error of its own paired t test", {
+  data <- one_level_varies(1, 6)
+  fit <- plain_mixed(data, conditions = ~level, h = 0)
+  effects <- condition_effects(fit)
+  expect_equal(effects$std.error[[1]], paired_se(data, 1, 2), tolerance = 0.02)
+  expect_equal(effects$df[[1]], 39, tolerance = 0.15)
+  calm <- c(0, 1, -1, 0, 0, 0)
+  expect_equal(
+    sqrt(drop(calm %*% vcov(fit) %*% calm)), paired_se(data, 2, 3),
+    tolerance = 0.05
+  )
+  expect_match(report_text(fit)[["methods"]], "sandwich")
+
+  data$level <- factor(data$level, c(4, 2, 6, 1, 3, 5))
+  withr::local_options(contrasts = c("contr.sum", "contr.poly"))
+  expect_equal(
+    condition_tests(update(fit, data = data)), condition_tests(fit),
+    tolerance = 1e-3
+  )
+})
+
+test_that("so has a simple effect, and a cell's mean", {
+  skip_if_not_installed("emmeans")
+  data <- one_level_varies(2, 4, people = 100)
+  data$a <- data$level %in% 3:4
+  data$b <- data$level %in% c(2, 4)
+  fit <- plain_mixed(data, conditions = ~ a * b, h = 0)
+  means <- emmeans::emmeans(fit, ~ b | a)
+  expect_equal(
+    as.data.frame(pairs(means))$SE,
+    c(paired_se(data, 1, 2), paired_se(data, 3, 4)), tolerance = 0.05
+  )
+  own <- tapply(data$rating, data[c("participant", "level")], mean)
+  expect_equal(
+    as.data.frame(means)$SE, unname(apply(own, 2, stats::sd)) / 10,
+    tolerance = 0.05
+  )
+})
+
+test_that("many levels are tested at the 5% level, and keep their power", {
+  skip_on_cran()
+  p <- vapply(1:80, function(seed) {
+    # With one rating in each level, slopes cannot be told from error.
+    data <- one_level_varies(seed, 8, stimuli = 1 + seed %% 2, people = 24)
+    fit <- quietly(plain_mixed(data, conditions = ~level, h = 0))
+    data$rating <- data$rating + 1.2 * (data$level == 2)
+    shifted <- quietly(update(fit, data = data))
+    c(condition_tests(fit)$p.value, condition_tests(shifted)$p.value)
+  }, double(2))
+  expect_gt(stats::ks.test(p[1, ], "punif")$p.value, 0.01)
+  expect_lt(mean(p[1, ] < 0.05), 0.1)
+  expect_gt(mean(p[2, ] < 0.05), 0.8)
+})
+
+test_that("groups do not count their people's scatter again", {
+  data <- one_level_varies(3, 6, people = 200)
+  data$class <- data$participant %% 50
+  fit <- plain_mixed(data, conditions = ~level, groups = class, h = 0)
+  by_class <- paired_se(transform(data, participant = class), 1, 2)
+  expect_equal(condition_effects(fit)$std.error[[1]] / by_class, 1,
+    tolerance = 0.03
+  )
+})

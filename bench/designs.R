@@ -1,4 +1,4 @@
-# Do tests hold in many levels, and between groups? Takes 40 minutes on two
+# Do tests hold in many levels, and between groups? Takes an hour on two
 # cores: Rscript bench/designs.R [pattern] [share]
 source("bench/timing.R")
 library(judgr)
@@ -62,6 +62,29 @@ by_lmer <- function(data, family, random) {
   c(lmer = stats::anova(model)[["Pr(>F)"]] < 0.05)
 }
 
+# Tests of the people's mean in each level: Hotelling's, which is exact, and the
+# same statistic judged as lmerTest judges it in a balanced design.
+by_means <- function(data) {
+  rating <- data$rating - stats::ave(data$rating, data$stimulus)
+  means <- tapply(rating, data[c("participant", "condition")], mean)
+  means <- means %*% stats::contr.helmert(ncol(means))
+  n <- nrow(means)
+  q <- ncol(means)
+  f <- n * stats::mahalanobis(colMeans(means), 0 * 1:q, stats::cov(means)) / q
+  c(
+    hotelling = f * (n - q) / (n - 1) > stats::qf(0.95, q, n - q),
+    as_lmer = f > stats::qf(0.95, q, n - 1)
+  )
+}
+
+for (effect in c(0, 0.5)) {
+  title <- paste("Beside Hotelling: 12 levels, effect", effect)
+  average(title, 200, function() {
+    data <- levels_study(12, effect)
+    c(by_judgr(data, "gaussian")[1], by_means(data))
+  })
+}
+
 for (family in c("gaussian", "ordinal")) {
   for (levels in c(3, 6, 12)) {
     title <- paste0(levels, " levels, ", family)
@@ -71,7 +94,7 @@ for (family in c("gaussian", "ordinal")) {
     # With 12 levels, one lmer() takes minutes.
     for (effect in c(0, 0.5)[levels < 12]) {
       kind <- if (effect == 0) "Beside lmer, false alarms:" else "Power:"
-      average(paste(kind, title), 600 / levels, function() {
+      average(paste(kind, title), 200, function() {
         data <- levels_study(levels, effect)
         c(
           by_judgr(data, family)[1],

@@ -35,8 +35,10 @@
 #'   24, 1, 20,
 #'   condition = "within", effect = 0.5, sd_effect_people = 1
 #' )
-#' people <- individual_effects(i3_mixed(trials, conditions = ~condition, h =
-#' 0)) people glance(people)
+#' fit <- i3_mixed(trials, conditions = ~condition, h = 0)
+#' people <- individual_effects(fit)
+#' people
+#' glance(people)
 #' @export
 individual_effects <- function(fit, level = 0.95) {
   level <- check_level(level)

@@ -51,7 +51,7 @@ held_variances <- function(trials, call) {
   shared <- anyDuplicated(cells$stimulus) > 0
   repeated <- any(cells$n > 1)
   experiment <- !is.null(trials$codings$conditions)
-  if (!experiment) check_separable(cells, shared || repeated, call)
+  if (!experiment) check_repeated(cells, shared || repeated, call)
   fixed <- experiment && has_fixed_stimuli(trials)
   single <- !anyDuplicated(cells$person)
   names(which(c(
@@ -62,7 +62,7 @@ held_variances <- function(trials, call) {
 }
 
 # Without conditions there is nothing to find but impressions.
-check_separable <- function(cells, again, call) {
+check_repeated <- function(cells, again, call) {
   if (!again) {
     abort_judgr("no_repeats", c(
       "No stimulus was rated more than once, by one participant or by two.",

@@ -103,6 +103,9 @@ for (family in c("gaussian", "ordinal")) {
       })
     }
   }
+}
+
+for (family in c("gaussian", "ordinal")) {
   for (side in c("participant", "stimulus")) {
     for (groups in c(6, 20)) {
       title <- paste0(groups, " groups by ", side, ", ", family)

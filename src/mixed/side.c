@@ -122,7 +122,8 @@ static int arrange(mixed_side *side, judgr_host *host, size_t index, int *slot,
   const int *place = side->terms.all->network->place;
   const block *top = side->blocks + side->n_blocks;
   block *b = side->blocks + index;
-  numbering met = {.index = index, .slot = slot, .found = found};
+  numbering met = {.index = index, .slot = slot};
+  met.found = found;
   for (size_t q = 0; q < b->n_equations; q++) {
     if (!number_nodes(side, b->equations[q], &met))
       return 0;

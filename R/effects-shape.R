@@ -25,11 +25,14 @@ term_shape <- function(model, wobbles, sides, own) {
     if (!side$several || min(Re(part)) < 1e-3) next
     least <- mean(diag(solve(expected, block(side$noise) + within)))
     if (side$spent) least <- 0.05
-    if (least > 0.999) next
-    shape <- side_shape(side, own, expected, least)
+    if (least > 0.999) {
+      shape <- unbounded_shape(expected, block(side$excess) - within, side$df)
+    } else {
+      shape <- side_shape(side, own, expected, least)
+      left <- left - 2 * size(expected)^2 / (side$df * length(own))
+    }
     added[[name]] <- shape$covariance - expected
     found <- c(found, shape$wobbles)
-    left <- left - 2 * size(expected)^2 / (side$df * length(own))
   }
   if (length(added) == 0) {
     return(list(covariance = block(model), wobbles = lapply(wobbles, block)))
@@ -58,11 +61,32 @@ side_shape <- function(side, own, expected, least) {
   steps <- lapply(unique(found$step[found$sizes > least]), `==`, found$step)
   steps <- lapply(steps, function(same) side$weight * same / sqrt(sum(same)))
   shared <- sqrt((1 - side$weight^2) / length(sizes))
+  # Each direction after the first costs a degree of freedom, as in Hotelling's.
+  spent <- side$weight * (sum(found$sizes > least) - 1)
+  df <- max(side$df - spent, side$df / 2)
   list(
     covariance = along(sizes),
     wobbles = lapply(c(steps, shared), function(share) {
-      along(share * sizes) * sqrt(2 / side$df)
+      along(share * sizes) * sqrt(2 / df)
     })
+  )
+}
+
+#' The same, for a side whose slopes have a variance of zero
+#'
+#' A variance that may err only upward makes a test cautious. So here, as in the
+#' analysis of variance, units may scatter less than error would make them.
+#'
+#' @param excess Matrix: their scatter less what is `expected`.
+#' @param df Number: the side's degrees of freedom.
+#' @inheritParams side_shape
+#' @noRd
+unbounded_shape <- function(expected, excess, df) {
+  share <- 1 + mean(diag(solve(expected, excess)))
+  covariance <- min(max(share, 0.5), 1) * expected
+  list(
+    covariance = covariance,
+    wobbles = list(covariance * sqrt(2 / (df * nrow(expected))))
   )
 }
 

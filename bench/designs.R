@@ -30,6 +30,17 @@ levels_study <- function(levels, effect = 0) {
   data
 }
 
+# 20 people rate 6 stimuli in all of six levels. Only the first level varies
+# between people, and none between stimuli.
+one_level_study <- function() {
+  data <- expand.grid(
+    stimulus = 1:6, condition = factor(1:6), participant = 1:20
+  )
+  data$rating <- normal(data$participant, 1) + normal(data$stimulus, 1) +
+    (data$condition == 1) * normal(data$participant, 1.5) + stats::rnorm(720)
+  data
+}
+
 # Half of the groups are treated. They hold 60 people, or 60 stimuli.
 groups_study <- function(groups, side, effect = 0) {
   sizes <- if (side == "participant") c(10, 60) else c(60, 12)
@@ -86,6 +97,9 @@ for (effect in c(0, 0.5)) {
 }
 
 for (family in c("gaussian", "ordinal")) {
+  average(paste("False alarms: one of 6 levels,", family), 1000, function() {
+    by_judgr(one_level_study(), family)
+  })
   for (levels in c(3, 6, 12)) {
     title <- paste0(levels, " levels, ", family)
     average(paste("False alarms:", title), 1000, function() {

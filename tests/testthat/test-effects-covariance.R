@@ -80,3 +80,26 @@ test_that("groups do not count their people's scatter again", {
     tolerance = 0.03
   )
 })
+
+test_that("stimuli that scatter less than error make a test surer", {
+  # Here people scatter about alike in every direction.
+  withr::local_seed(1)
+  data <- expand.grid(stimulus = 1:6, level = factor(1:6), participant = 1:20)
+  shown <- interaction(data$stimulus, data$level)
+  error <- stats::rnorm(720)
+  data$rating <- stats::rnorm(20)[data$participant] +
+    stats::rnorm(6)[data$stimulus] + stats::rnorm(6, sd = 0.3)[data$level] +
+    stats::rnorm(120, sd = 0.7)[interaction(data$participant, data$level)] +
+    error - 0.2 * stats::ave(error, shown)
+  data[c("stimulus", "participant")] <-
+    lapply(data[c("stimulus", "participant")], factor)
+  table <- stats::anova(stats::lm(
+    rating ~ (level + stimulus + participant)^2, data
+  ))
+  squares <- rlang::set_names(table[["Mean Sq"]], rownames(table))
+  expect_lt(squares[["level:stimulus"]], 0.8 * squares[["Residuals"]])
+  quasi_f <- squares[["level"]] / (squares[["level:participant"]] +
+    squares[["level:stimulus"]] - squares[["Residuals"]])
+  fit <- quietly(plain_mixed(data, conditions = ~level, h = 0))
+  expect_equal(condition_tests(fit)$statistic, quasi_f, tolerance = 0.02)
+})

@@ -62,10 +62,10 @@
 #'
 #' `"auto"` keeps each term that improves the likelihood at the 1% level, and
 #' drift and spread if they lower AIC: left out, the one passes for carry-over
-#' and the other for an effect. Printing the fit says which were kept, and
-#' [raters()] gives each person's values.
-#' If you name terms, `"first_trial"` is still added where the fit would go
-#' wrong without it.
+#' and the other for an effect. Where conditions are far from equal in size,
+#' spread is always kept, as in Welch's test. Printing the fit says which terms
+#' were kept, and [raters()] gives each person's values. If you name terms,
+#' `"first_trial"` is still added where the fit would go wrong without it.
 #'
 #' @section Experiments:
 #' `conditions` adds fixed effects to `u`, with R's contrasts, and slopes over

@@ -85,6 +85,10 @@ gain_over <- function(larger, smaller) {
 #' @inheritParams fit_model
 #' @noRd
 guess_gain <- function(term, model, study) {
+  needed <- mixed_terms()[[term]]$needed
+  if (!is.null(needed) && needed(study)) {
+    return(Inf)
+  }
   if (term == "noise") {
     return(model$noise$gain)
   }

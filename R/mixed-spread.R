@@ -9,15 +9,21 @@ spread_term <- list(
   enough = function(df, study) {
     if (is_binary(study$family)) clear_gain(df) else 2 * df
   },
+  needed = function(study) !is_binary(study$family) && is_lopsided(study),
   lacks = function(study) if (is.null(study$slopes)) "`conditions`",
   parameters = function(study) {
-    # A stretch changes the log of a variance by twice itself.
-    join_parameters(
-      parameters(spread_names(study, "error"), prior = 1),
-      parameters(spread_names(study, stretched_parts(study)), prior = 4)
-    )
+    parts <- c("error", stretched_parts(study))
+    parameters(spread_names(study, parts), prior = 1)
   }
 )
+
+# Are some conditions much rarer than others, beyond about 3 to 5? A difference
+# in spread too small to detect then still biases a test, which is why Welch's
+# is used without a test of variances first.
+is_lopsided <- function(study) {
+  z <- neutral_columns(study$trials)[!is.na(study$rating), , drop = FALSE]
+  mean(colMeans(rowSums(z^2) * z)^2) > 0.25
+}
 
 spread_names <- function(study, parts) {
   n <- ncol(study$trials$covariates$conditions)

@@ -6,6 +6,7 @@
 # * `df(study)`: how many parameters it has that are not among those.
 # * `enough(df, study)`: the fall in deviance that keeps it, if not
 #   `clear_gain()`.
+# * `needed(study)`: must it be kept, whatever it gains?
 #
 # What is not normal or not linear in a term is a site of src/mixed/site.h.
 mixed_terms <- function() {

@@ -67,6 +67,21 @@ for (points in c(2, 5, 7, 101)) {
   })
 }
 
+# Ten people whose levels vary more than those of the other fifty.
+for (ratio in c(1.5, 2.5)) {
+  average(paste("A small group that varies more:", ratio), 1000, function() {
+    data <- i3_design(12, 1, 60)
+    data$small <- data$participant <= 10
+    data$rating <- stats::rnorm(60)[data$participant] * ratio^data$small +
+      stats::rnorm(12)[data$stimulus] + stats::rnorm(720)
+    means <- tapply(data$rating, data$participant, mean)
+    c(
+      found(data, ~small, "small"),
+      welch = stats::t.test(means[1:10], means[-(1:10)])$p.value < 0.05
+    )
+  })
+}
+
 for (share in c(0.95, 0.99)) {
   label <- paste("Carry-over, with this share at the top:", share)
   average(label, 500, function() {

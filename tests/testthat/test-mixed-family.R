@@ -183,6 +183,23 @@ test_that("a group that is only noisier does not differ", {
   expect_equal(means(type = "response")$emmean, means(mode = "rating")$emmean)
 })
 
+test_that("a small group that varies more is tested as Welch tests it", {
+  for (ratio in c(1.3, 2.5)) {
+    withr::local_seed(3)
+    data <- i3_design(12, 1, 60)
+    data$small <- data$participant <= 10
+    level <- c(ratio * scale(stats::rnorm(10)), scale(stats::rnorm(50)))
+    data$rating <- level[data$participant] + stats::rnorm(12)[data$stimulus] +
+      stats::rnorm(720)
+    fit <- i3_mixed(data, conditions = ~small, h = 0, family = "gaussian")
+    means <- tapply(data$rating, data$participant, mean)
+    welch <- stats::t.test(means[1:10], means[-(1:10)])
+    effect <- condition_effects(fit)
+    expect_equal(effect$std.error / welch$stderr, 1, tolerance = 0.04)
+    expect_equal(effect$df, welch$parameter[["df"]], tolerance = 0.15)
+  }
+})
+
 test_that("a condition that stretches everything has no latent effect", {
   skip_if_not_installed("emmeans")
   on_scale <- function(latent) pmin(pmax(round(6 + latent), 1), 7)

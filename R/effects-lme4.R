@@ -12,7 +12,9 @@
 #' Slopes are given for neutral codes of each term, whatever the contrasts of
 #' the fixed effects: centred, uncorrelated in a balanced design, and with a
 #' standard deviation of 1. A slope's variance is then what it adds to that of a
-#' rating.
+#' rating. Two equally common levels are coded -1 and 1, so their difference
+#' varies with twice the slope's standard deviation: [individual_effects()]
+#' gives that for people.
 #'
 #' @param object,x A fit from [i3_mixed()].
 #' @param nsim Whole number of sets of ratings.
@@ -104,7 +106,7 @@ VarCorr.i3_mixed <- function(x, sigma = 1, ...) {
     taste = "participant:stimulus", runs = "participant:run", drift = "drift",
     scale = "scale", shared_taste = "shared_taste"
   )
-  kept <- setdiff(names(fit$sd), sub("cell", "taste", fit$held))
+  kept <- setdiff(names(fit$sd), held_parts(fit$held))
   others <- others[names(others) %in% kept]
   sd <- unname(c(fit$sd[names(others)], residual_sd(fit)))
   vctrs::vec_rbind(!!!sides, data.frame(

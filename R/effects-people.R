@@ -43,12 +43,16 @@
 individual_effects <- function(fit, level = 0.95) {
   level <- check_level(level)
   call <- rlang::current_env()
-  part <- function(name) {
-    one <- function(fit) people_tables(fit, level, call)[[name]]
-    stack_dimensions(fit, one, call = call)
-  }
   tables <- if (has_dimensions(fit)) {
-    lapply(c(effects = "effects", differences = "differences"), part)
+    stacked <- stack_dimensions(fit, function(fit) {
+      tibble::as_tibble(lapply(people_tables(fit, level, call), list))
+    }, call = call)
+    lapply(stacked[-1], function(tables) {
+      tibble::tibble(
+        dimension = rep(stacked$dimension, vapply(tables, nrow, integer(1))),
+        vctrs::vec_rbind(!!!tables)
+      )
+    })
   } else {
     people_tables(fit, level, call)
   }

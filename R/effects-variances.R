@@ -3,7 +3,7 @@
 variance_table <- function(fit) {
   sizes <- c(fit$sd, group_sds(fit), slope_sds(fit))
   relative <- unname(sizes / max(sizes))^2
-  held <- which(names(fit$sd) %in% sub("cell", "taste", fit$held))
+  held <- which(names(fit$sd) %in% held_parts(fit$held))
   tibble::tibble(
     component = names(sizes), sd = unname(sizes), variance = unname(sizes)^2,
     share = relative / sum(relative), estimated = !seq_along(sizes) %in% held
@@ -17,7 +17,7 @@ group_sds <- function(fit) {
 
 # The variances that a design cannot have.
 absent_parts <- function(fit) {
-  sub("cell", "taste", setdiff(fit$held, "taste"))
+  held_parts(setdiff(fit$held, "taste"))
 }
 
 # Where nobody repeats a stimulus, taste is a part of what lme4 calls residual.

@@ -63,7 +63,7 @@ zero_meanings <- c(
 #' @noRd
 mixed_estimate_doubts <- function(fit) {
   sd <- c(fit$sd, susceptibility = fit$susceptibility$sd)
-  zero <- setdiff(names(sd)[sd == 0], sub("cell", "taste", fit$held))
+  zero <- setdiff(names(sd)[sd == 0], held_parts(fit$held))
   zero <- intersect(zero, names(zero_meanings))
   c(
     if (fit$noiseless) {

@@ -61,6 +61,9 @@ held_variances <- function(trials, call) {
   )))
 }
 
+# Those variances, named as a fit names its standard deviations.
+held_parts <- function(held) sub("cell", "taste", held)
+
 # Without conditions there is nothing to find but impressions.
 check_repeated <- function(cells, again, call) {
   if (!again) {

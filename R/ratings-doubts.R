@@ -43,7 +43,8 @@ ratings_doubts <- function(fit, quiet = TRUE) {
       doubt("dropped_h", "There are too few trials to support h = {dropped}, so
         {cli::qty(length(dropped))}{?it was/they were} not tried.")
     },
-    unrated_doubt(fit$trials), if (quiet) disjoint_doubt(fit$trials)
+    unrated_doubt(fit$trials),
+    if (quiet && is.null(fit[["conditions"]])) disjoint_doubt(fit$trials)
   )
 }
 

@@ -12,6 +12,7 @@
 #' @param effects For a mixed fit, any of `"fixed"`, `"ran_pars"` and
 #'   `"ran_vals"`: the coefficients, the standard deviations and correlations,
 #'   and the random effects, with the columns that broom.mixed gives them.
+#'   Slopes are those of [`VarCorr()`][fixef.i3_mixed], for neutral codes.
 #' @param ... As in broom, `tidy()` takes `conf.level` for `level`, and
 #'   `conf.int = FALSE` to leave out `conf.low` and `conf.high`. It ignores any
 #'   other argument.

@@ -56,7 +56,9 @@ ratings.
 Slopes are given for neutral codes of each term, whatever the contrasts of
 the fixed effects: centred, uncorrelated in a balanced design, and with a
 standard deviation of 1. A slope's variance is then what it adds to that of a
-rating.
+rating. Two equally common levels are coded -1 and 1, so their difference
+varies with twice the slope's standard deviation: \code{\link[=individual_effects]{individual_effects()}}
+gives that for people.
 }
 \examples{
 set.seed(1)

@@ -34,7 +34,8 @@ other argument.}
 
 \item{effects}{For a mixed fit, any of \code{"fixed"}, \code{"ran_pars"} and
 \code{"ran_vals"}: the coefficients, the standard deviations and correlations,
-and the random effects, with the columns that broom.mixed gives them.}
+and the random effects, with the columns that broom.mixed gives them.
+Slopes are those of \code{\link[=fixef.i3_mixed]{VarCorr()}}, for neutral codes.}
 }
 \value{
 \code{coef()} gives a named vector: \code{(Intercept)}, which in a mixed fit is

@@ -22,7 +22,7 @@ reference:
       - ends_with(".judgr_ratings")
       - ends_with(".i3_mixed")
   - subtitle: Norming
-    contents: [stimulus_norms, reliability, norms_plan]
+    contents: [stimulus_norms, write_norms, reliability, norms_plan]
   - subtitle: Experiments
     contents: [condition_effects, individual_effects, carryover_tests, one_dimension]
   - subtitle: Weigh the evidence

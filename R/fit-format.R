@@ -117,8 +117,8 @@ from_format_1.i3_mixed <- function(fit) {
   fit
 }
 
-# Format 2 took ratings as they were. A trial that was left out had an
-# impression around a level of its person's own.
+# Format 2 took ratings as they were, and its norms were the model's alone. A
+# trial that was left out had an impression around a level of its person's own.
 from_format_2 <- function(fit) {
   if (!inherits(fit, "i3_mixed")) {
     return(fit)
@@ -129,6 +129,8 @@ from_format_2 <- function(fit) {
     return(fit)
   }
   fit$family <- new_family("gaussian")
+  norm <- fit$norm + mean(fit$offset)
+  fit$saved_norms <- list(estimate = norm, se = fit$stimulus_se, latent = norm)
   fit$tuning$grid$forecast <- NA_real_
   fit <- with_tried_terms(fit)
   fit$approximations <- c(

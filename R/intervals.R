@@ -13,6 +13,31 @@ interval <- function(estimate, se, level, df = Inf) {
   list(lower = estimate - margin, upper = estimate + margin)
 }
 
+#' An interval for a mean of ratings, inside their scale
+#'
+#' Ratings vary more toward the middle of a scale, so that arm is Wilson's
+#' (1927), for the share of the way along it.
+#'
+#' @param ends Two numbers.
+#' @inherit interval params return
+#' @noRd
+interval_on_scale <- function(estimate, se, level, df, ends) {
+  width <- diff(ends)
+  share <- (estimate - ends[[1]]) / width
+  # A mean at an end still has the spread of one a standard error inside it.
+  inside <- pmin(pmax(pmin(share, 1 - share), se / width), 0.5)
+  k <- (stats::qt((1 + level) / 2, df) * se / width)^2 / (inside * (1 - inside))
+  wilson <- function(sign) {
+    root <- sqrt(k * share * (1 - share) + k^2 / 4)
+    ends[[1]] + width * (share + k / 2 + sign * root) / (1 + k)
+  }
+  plain <- interval(estimate, se, level, df)
+  list(
+    lower = pmax(pmin(plain$lower, wilson(-1)), ends[[1]]),
+    upper = pmin(pmax(plain$upper, wilson(1)), ends[[2]])
+  )
+}
+
 #' A total gain as a percentage of a total error, with its standard error
 #'
 #' The ratio estimator of survey sampling, by the delta method.

@@ -12,9 +12,9 @@
 #'   * `noise`: the standard deviation of their taste and error, over that of
 #'     [variance_components()]. A noisy rater counts for less in the fit.
 #'   * `level_se`, `scale_se`, `noise_se`: the standard errors.
-#'   * `weight`: how much each of their ratings counts in a norm. It is `scale`
+#'   * `weight`: how much each of their ratings counts in the fit. It is `scale`
 #'     squared over `noise` squared, and the average is 1. Someone who reversed
-#'     the scale keeps their weight, with their ratings turned round.
+#'     the scale keeps their weight. Norms count many raters more alike.
 #'
 #'   If the fit does not allow for scale or for noise, it is 1 for everyone and
 #'   its standard error is `NA`.
@@ -33,11 +33,12 @@ raters <- function(fit) {
   }
   fit <- check_ratings_fit(fit, "i3_mixed")
   own <- rater_levels(fit)
+  stretch <- rater_scales(fit)
   table <- tibble::tibble(
     participant = fit$trials$participants, n = ratings_by_person(fit$trials),
-    level = own$estimate, scale = fit$scale$estimate %||% 1,
+    level = own$estimate, scale = stretch$estimate %||% 1,
     noise = fit$noise$estimate %||% 1, level_se = own$se,
-    scale_se = fit$scale$se %||% NA_real_, noise_se = fit$noise$se %||% NA_real_
+    scale_se = stretch$se %||% NA_real_, noise_se = fit$noise$se %||% NA_real_
   )
   weight <- (table$scale / table$noise)^2 * (table$n > 0)
   table$weight <- weight / mean(weight[table$n > 0])
@@ -79,17 +80,17 @@ baseline_paths <- function(fit) {
 #' @return A tibble of `person`, the group's `norm` and their `rating`.
 #' @noRd
 rater_curves <- function(fit, people) {
-  norms <- expected_norms(fit, 0.95)
+  norms <- fit$norm + mean(fit$offset)
   rated <- which(
     tabulate(fit$trials$cells$stimulus[fit$trials$cells$n > 0]) > 0
   )
-  rated <- rated[order(norms$latent[rated])][spread_draws(length(rated), 50)]
+  rated <- rated[order(norms[rated])][spread_draws(length(rated), 50)]
   person <- rep(people, each = length(rated))
-  latent <- fit$level[person] + pick(fit$scale$estimate, person, 1) *
-    (norms$latent[rated] - mean(fit$level))
+  latent <- fit$level[person] + pick(rater_scales(fit)$estimate, person, 1) *
+    (norms[rated] - mean(fit$level))
   tibble::tibble(
     person = person,
-    norm = rep((norms$smooth %||% norms$estimate)[rated], length(people)),
+    norm = rep(expected_norms(fit)[rated], length(people)),
     rating = expected_rating(fit$family, latent, cell_variance(fit, person))
   )
 }

@@ -1,55 +1,64 @@
-# A norm is the mean rating that more raters would give. On a latent scale that
-# is a mean over people of their expected ratings.
+# What the model makes of a norm: the mean over people of the ratings that it
+# expects of them.
 
-#' The norms of a mixed fit
+#' The model's own norms
 #' @param fit An `i3_mixed`.
-#' @param level Number: the coverage.
-#' @return As `expected_interval()`, with the `latent` norms and, on a latent
-#'   scale, the `smooth` ones that lack `norm_misfit()`.
+#' @return Double vector over stimuli.
 #' @noRd
-expected_norms <- function(fit, level) {
-  latent <- fit$norm + mean(fit$offset)
-  se <- fit$stimulus_se
-  if (is_linear(fit$family)) {
-    norms <- expected_interval(fit$family, latent, se, 0, level)
-    return(c(norms, list(latent = latent)))
+expected_norms <- function(fit) {
+  stimuli <- seq_along(fit$norm)
+  everyone <- which(ratings_by_person(fit$trials) > 0)
+  everyone <- everyone[order(fit$level[everyone])]
+  # Some people stand for all, once their habits have the same mean.
+  n <- min(length(everyone), max(2e5 %/% length(stimuli), 20))
+  people <- everyone[ceiling((seq_len(n) - 0.5) * length(everyone) / n)]
+  match_mean <- function(x) x + mean(x[everyone]) - mean(x[people])
+  fit$level <- match_mean(fit$level)
+  if (!is.null(fit$scale)) fit$scale$estimate <- match_mean(fit$scale$estimate)
+  if (!is.null(fit$shared_taste)) {
+    fit$shared_taste$loadings <- apply(fit$shared_taste$loadings, 2, match_mean)
   }
-  stimuli <- seq_along(latent)
-  # People stand for each other closely enough that some of them will do.
-  people <- which(ratings_by_person(fit$trials) > 0)
-  people <- people[order(fit$level[people])]
-  n <- min(length(people), max(2e5 %/% length(stimuli), 20))
-  people <- people[ceiling((seq_len(n) - 0.5) * length(people) / n)]
   views <- latent_views(
     fit, rep(people, each = length(stimuli)), rep(stimuli, n)
   )
-  at <- function(shift, variance = 0) {
-    rowMeans(matrix(
-      expected_rating(
-        fit$family, views$mean + shift, views$variance + variance
-      ),
-      ncol = n
-    ))
-  }
-  estimate <- at(0, se^2)
-  usual <- lapply(interval(0, se, 0.95), at)
-  ends <- if (level == 0.95) usual else lapply(interval(0, se, level), at)
-  se <- (usual$upper - usual$lower) / (2 * stats::qnorm(0.975))
+  variance <- views$variance + fit$stimulus_se^2
+  rowMeans(matrix(expected_rating(fit$family, views$mean, variance), ncol = n))
+}
 
-  misfit <- norm_misfit(fit, se)
-  limits <- range(fit$family$values)
-  inside <- function(x) pmin(pmax(x, limits[[1]]), limits[[2]])
-  end <- function(end, sign) {
-    inside(estimate + misfit$shift + sign * sqrt(
-      (end - estimate)^2 + stats::qnorm((1 + level) / 2)^2 * misfit$variance
-    ))
+#' What the habits of each cell's rater lead one to expect of its ratings
+#' @inheritParams expected_norms
+#' @return List over cells: the `rating`, and its `slope` by the latent value.
+#' @noRd
+expected_cells <- function(fit) {
+  trials <- fit$trials
+  cells <- trials$cells
+  views <- latent_views(fit, cells$person, cells$stimulus)
+  # Each rating had its own groups, which a norm averages over.
+  units <- lapply(random_sides(trials), side_index, trials = trials)
+  groups <- rep_len(group_shift(fit$groups, units), length(trials$cell))
+  mean <- views$mean + cell_means(groups, trials)
+  se <- fit$stimulus_se[cells$stimulus]
+  variance <- views$variance - group_variance(fit, NA) + se^2
+  at <- function(shift) expected_rating(fit$family, mean + shift, variance)
+  step <- 0.1 * sqrt(variance)
+  list(rating = at(0), slope = (at(step) - at(-step)) / (2 * step))
+}
+
+#' The latent value that goes with each norm
+#' @param norm Double vector, in the ratings' units.
+#' @param model The same, from `expected_norms()`.
+#' @param stimuli Integer vector: their places in the fit.
+#' @inheritParams expected_norms
+#' @noRd
+latent_norms <- function(fit, norm, model, stimuli) {
+  if (is_linear(fit$family)) {
+    return(norm)
   }
-  list(
-    estimate = inside(estimate + misfit$shift),
-    se = sqrt(se^2 + misfit$variance),
-    lower = end(ends$lower, -1), upper = end(ends$upper, 1), latent = latent,
-    smooth = estimate
-  )
+  curve <- scale_curve(fit)
+  back <- function(x) {
+    stats::approx(curve$expected, curve$latent, x, rule = 2, ties = mean)$y
+  }
+  fit$norm[stimuli] + mean(fit$offset) + back(norm) - back(model)
 }
 
 #' What people's habits lead one to expect of their latent ratings of stimuli
@@ -89,50 +98,4 @@ latent_views <- function(fit, person, stimulus) {
       )
   }
   list(mean = mean, variance = variance)
-}
-
-#' How far the model's norms miss what the raters gave
-#'
-#' The model favours quiet raters, and is never quite right about the ends of
-#' the scale. So each stimulus's mean residual is added, in so far as those
-#' residuals vary more than chance would make them.
-#'
-#' @param se Double vector: the model's standard errors.
-#' @inheritParams expected_norms
-#' @return List over stimuli: the `shift`, and the `variance` that it adds.
-#' @noRd
-norm_misfit <- function(fit, se) {
-  trials <- fit$trials
-  cells <- trials$cells
-  views <- latent_views(fit, cells$person, cells$stimulus)
-  # Each rating had its own groups, which a norm averages over.
-  units <- lapply(random_sides(trials), side_index, trials = trials)
-  groups <- rep_len(group_shift(fit$groups, units), length(trials$cell))
-  expected <- expected_rating(
-    fit$family, views$mean + cell_means(groups, trials),
-    views$variance - group_variance(fit, NA) + fit$stimulus_se[cells$stimulus]^2
-  )
-  cleaned <- trials$rating
-  if (fit$h > 0) {
-    parts <- explain_trials(fit, trials)
-    cleaned <- cleaned - (parts$contamination - parts$drift)
-  }
-  means <- stimulus_means(trials)
-  left <- cell_means(cleaned, trials) - expected
-  residual <- means$average(left)
-  # What the norm has taken from these ratings is no longer in their residuals.
-  plain <- mean(left[cells$n > 0]^2) / means$n
-  chance <- pmax(plain - se^2 * own_share(fit), plain / 10)
-  known <- means$n > 0
-  excess <- max(mean((residual^2 - chance)[known]), 0)
-  share <- excess / (excess + chance)
-  list(shift = share * residual, variance = share * chance)
-}
-
-# The share of each latent norm's variance that is not the overall mean's.
-own_share <- function(fit) {
-  groups <- Filter(function(group) !group$over %in% "stimulus", fit$groups)
-  common <- fit$sd[["level"]]^2 / sum(ratings_by_person(fit$trials) > 0) +
-    sum(vapply(groups, function(x) x$sd^2 / length(x$effect), double(1)))
-  pmax(1 - common / fit$stimulus_se^2, 0)
 }

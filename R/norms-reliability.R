@@ -21,8 +21,10 @@
 #' The raters are split at random, and each half is fitted afresh with the fit's
 #' settings. The halves' norms are correlated over stimuli, and stepped up to
 #' all the raters by the Spearman-Brown formula. So this is the figure that
-#' shows all that the fit gains, including its weighting of raters. Its interval
-#' takes the stimuli as a sample.
+#' shows all that the fit gains, including its weighting of raters. Two fits can
+#' also agree by sharing a bias, so norms are credited with no more gain than
+#' they have in predicting the other half's plain means, by squared error. The
+#' interval takes the stimuli as a sample.
 #'
 #' @inheritParams impressions
 #' @param times Whole number of splits. `NULL` takes from 1 to 20: the fewer
@@ -107,9 +109,13 @@ split_half <- function(fit, times, level) {
   margin <- c(0, -1, 1) *
     stats::qnorm((1 + level) / 2) /
     sqrt(mean(splits[, "n"]) - 3)
-  r <- tanh(outer(
-    atanh(colMeans(splits[, c("baseline", "norm"), drop = FALSE])), margin, "+"
-  ))
+  means <- colMeans(splits)
+  # Half of the gap between the plain means is the other half's own error.
+  error <- max(2 * means[["across"]] / max(means[["gap"]], 1e-300) - 1, 0)
+  plain <- means[["baseline"]]
+  most <- if (plain > 0) plain / (plain + error * (1 - plain)) else 0
+  r <- c(baseline = plain, norm = min(max(means[["norm"]], 0), most))
+  r <- tanh(outer(atanh(r), margin, "+"))
   pmax(step * r / pmax(1 + (step - 1) * r, 1e-300), -1)
 }
 
@@ -140,9 +146,10 @@ chosen_settings.i3_mixed <- function(fit) {
 #' @param class String: the kind of fit.
 #' @param settings List from `chosen_settings()`.
 #' @inheritParams check_normed
-#' @return The correlations between the halves for `baseline` and `norm`, the
-#'   `n` of stimuli in both, and the `step` from a half to the whole, which is 2
-#'   if every stimulus's raters were halved.
+#' @return The correlations between the halves for `baseline` and `norm`; the
+#'   variance of the `gap` between their plain means, and of that `across` from
+#'   one's norms to the other's plain means; the `n` of stimuli in both; and the
+#'   `step` from a half to the whole, which is 2 if all raters were halved.
 #' @noRd
 correlate_halves <- function(job, trials, class, settings) {
   cells <- lapply(trials$cells, `[`, trials$cells$n > 0)
@@ -161,9 +168,14 @@ correlate_halves <- function(job, trials, class, settings) {
     }
     if (varies(x) && varies(y)) stats::cor(x, y) else 0
   }
+  gap <- function(first, second) {
+    stats::var((halves[[1]][[first]] - halves[[2]][[second]])[both])
+  }
   inverse <- function(n) mean(1 / n[both])
   c(
     baseline = correlation("baseline"), norm = correlation("norm"),
+    gap = gap("baseline", "baseline"),
+    across = (gap("norm", "baseline") + gap("baseline", "norm")) / 2,
     n = sum(both),
     step = sqrt(inverse(halves[[1]]$n) * inverse(halves[[2]]$n)) /
       inverse(halves[[1]]$n + halves[[2]]$n)

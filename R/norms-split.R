@@ -1,9 +1,39 @@
-#' Each cell's plain mean, less what a rater's habits and the conditions explain
+#' Which stimuli split their raters into two camps? See `stimulus_norms()`.
 #' @param fit A fit from `new_ratings_fit()`.
+#' @return Logical vector over stimuli.
 #' @noRd
-own_views <- function(fit) {
+is_split <- function(fit) {
   cells <- fit$trials$cells
-  stretch <- pick(fit$scale$estimate, cells$person, 1)
+  rated <- cells$n > 0
+  camps <- function(stretch) {
+    two_camps(
+      own_views(fit, stretch)[rated], cells$stimulus[rated],
+      length(fit$trials$stimuli)
+    )
+  }
+  own <- camps(pick(fit$scale$estimate, cells$person, 1))
+  df <- pmax(own$n - 1, 1)
+  typical <- stats::median((own$squares / stats::qchisq(0.5, df))[own$n > 1])
+  wide <- own$squares > typical * stats::qchisq(0.99, df)
+
+  # Camps that part over most stimuli leave none of them unusual, and pass for
+  # ways of using the scale. One normal sample in a hundred exceeds the first of
+  # these shares, and the second is a standard error above an even spread's.
+  plain <- camps(1)
+  root <- 1 / sqrt(plain$n)
+  distinct <- plain$share > pmax(2 / pi + 0.85 * root, 0.75 + 0.3 * root)
+  rating <- fit$trials$rating[!is.na(fit$trials$rating)]
+  far <- plain$share * plain$squares / plain$n > stats::var(rating) / 2 &
+    plain$gap > 1.5 * min(diff(sort(unique(rating))))
+  wide & own$share > 0.75 | distinct & far %in% TRUE
+}
+
+#' Each cell's plain mean, less what a rater's habits and the conditions explain
+#' @param stretch Double vector over cells: the rater's scale.
+#' @inheritParams is_split
+#' @noRd
+own_views <- function(fit, stretch) {
+  cells <- fit$trials$cells
   expected <- fit$level[cells$person] + design_by_cell(fit) +
     stretch * pick(fit$stimulus_effect, cells$stimulus, 0)
   if (has_latent_scale(fit)) {
@@ -13,41 +43,31 @@ own_views <- function(fit) {
   cells$baseline - expected
 }
 
-#' Which stimuli split their raters into two camps? See `stimulus_norms()`.
+#' The best parting of each stimulus's raters into two camps
 #'
 #' @param x Double vector: each rater's value for each stimulus.
 #' @param stimulus Integer vector, as long as `x`.
 #' @param n_stimuli Whole number.
-#' @return Logical vector over stimuli.
+#' @return List over stimuli: the `n` of raters, their sum of `squares`, the
+#'   `share` of it between the camps, and the `gap` between the camps' means.
 #' @noRd
-is_split <- function(x, stimulus, n_stimuli) {
+two_camps <- function(x, stimulus, n_stimuli) {
   sorted <- order(stimulus, x)
   stimulus <- stimulus[sorted]
   x <- x[sorted] - group_means(x[sorted], stimulus, n_stimuli)[stimulus]
   n <- tabulate(stimulus, n_stimuli)
   squares <- group_sums(x^2, stimulus, n_stimuli)
-  typical <- stats::median((squares / stats::qchisq(0.5, pmax(n - 1, 0)))[
-    n > 1
-  ])
-  wide <- squares > typical * stats::qchisq(0.99, pmax(n - 1, 1))
-
-  # The sum of squares between the camps, for each place at which they could
-  # part.
   below <- sequence(n)
   above <- n[stimulus] - below
-  between <- cumsum(x)^2 * (1 / below + 1 / above)
-  parts <- pmin(below, above) >= pmax(2, n[stimulus] / 5) &
-    between > 0.75 * squares[stimulus]
-  wide & tabulate(stimulus[parts], n_stimuli) > 0
-}
-
-disjoint_doubt <- function(trials) {
-  cells <- lapply(trials$cells, `[`, trials$cells$n > 0)
-  n <- max(linked_groups(cells$person, cells$stimulus))
-  if (n > 1 && anyDuplicated(cells$stimulus) > 0) {
-    doubt("disjoint", "The raters form {n} groups that share no stimulus. Their
-      norms are on one scale only if people and stimuli were dealt out to the
-      groups at random: a group that rated higher cannot be told from a set of
-      stimuli that deserved it.")
-  }
+  sums <- -cumsum(x)
+  gap <- ifelse(
+    pmin(below, above) >= pmax(2, n[stimulus] / 5),
+    sums * (1 / below + 1 / above), 0
+  )
+  best <- order(stimulus, -gap * sums)
+  best <- best[match(seq_len(n_stimuli), stimulus[best])]
+  list(
+    n = n, squares = squares, gap = pick(gap, best, 0),
+    share = pick(gap * sums / squares[stimulus], best, 0)
+  )
 }

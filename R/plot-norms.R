@@ -50,11 +50,15 @@ plot_norms <- function(fit) {
 plot_many_norms <- function(norms) {
   n <- nrow(norms)
   shown <- norms[unique(round(seq(1, n, length.out = min(n, 2000)))), ]
-  margin <- stats::ave(
-    shown$upper - shown$norm, cut(shown$place, 40),
-    FUN = function(x) stats::median(x, na.rm = TRUE)
-  )
-  shown[c("lower", "upper")] <- list(shown$norm - margin, shown$norm + margin)
+  ends <- c("lower", "upper")
+  limits <- range(norms[ends], na.rm = TRUE)
+  shown[ends] <- lapply(shown[ends], function(end) {
+    arm <- stats::ave(
+      end - shown$norm, cut(shown$place, 40),
+      FUN = function(x) stats::median(x, na.rm = TRUE)
+    )
+    pmin(pmax(shown$norm + arm, limits[[1]]), limits[[2]])
+  })
   ggplot2::ggplot(shown, ggplot2::aes(.data$place)) +
     ggplot2::geom_ribbon(
       ggplot2::aes(ymin = .data$lower, ymax = .data$upper),

@@ -114,7 +114,7 @@ screen_reasons <- function(raters, max_missing, has_range) {
   n <- raters$n_shared
   typical <- raters$typical
   judged <- !constant & agreement_is_telling(typical)
-  reversed <- correlation_p(-r, n) < screen_alpha & r <= -typical / 2
+  reversed <- is_reversed(raters)
   random <- !reversed & r < typical / 2 &
     (atanh(typical) - atanh(r)) * sqrt(pmax(n - 3, 0)) > stats::qnorm(0.95) &
     correlation_p(r, n) > screen_alpha &
@@ -140,6 +140,13 @@ screen_reasons <- function(raters, max_missing, has_range) {
     own <- own[!is.na(own)]
     if (length(own) == 0) NA_character_ else paste(own, collapse = "; ")
   })
+}
+
+# `raters` is a list from `group_agreement()`.
+is_reversed <- function(raters) {
+  r <- raters$agreement
+  agreement_is_telling(raters$typical) & r <= -raters$typical / 2 &
+    correlation_p(-r, raters$n_shared) < screen_alpha
 }
 
 agreement_is_telling <- function(typical) {

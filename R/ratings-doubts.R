@@ -8,7 +8,7 @@ grave_doubts <- c(
 quiet_doubts <- c(
   "no_gain", "one_participant", "unshared", "zero_variance", "run_shift",
   "longest_h", "drift", "left_out", "unsupported_lags", "single_pass",
-  "disjoint", "scale_dependent", "fixed_stimuli"
+  "scale_dependent", "fixed_stimuli"
 )
 
 signal_ratings_doubts <- function(fit) {
@@ -44,7 +44,7 @@ ratings_doubts <- function(fit, quiet = TRUE) {
         {cli::qty(length(dropped))}{?it was/they were} not tried.")
     },
     unrated_doubt(fit$trials),
-    if (quiet && is.null(fit[["conditions"]])) disjoint_doubt(fit$trials)
+    if (quiet && is.null(fit[["conditions"]])) norms_doubts(fit)
   )
 }
 

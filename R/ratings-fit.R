@@ -78,6 +78,7 @@ add_estimates.i3_fit <- function(fit, call, inference) {
 add_estimates.i3_mixed <- function(fit, call, inference) {
   parts <- estimate_mixed(fit$trials, fit$settings, call, inference)
   fit[names(parts)] <- parts
+  if (!is.null(fit$scale)) fit$scale$overall <- overall_scales(fit)
   anchor_impressions(fit)
 }
 

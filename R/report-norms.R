@@ -14,8 +14,18 @@ report_norms <- function(fit, style) {
     sprintf("%s, 95%% CI [%s, %s]", ends[[1]], ends[[2]], ends[[3]])
   }
   n_split <- sum(norms$split)
+  doubted <- norms_doubts(fit)
+  n_turned <- length(doubted$reversed_slip$participants)
   paragraph(
     report_extremes(fit, style, norms),
+    if (inherits(fit, "i3_mixed") && !"saved_norms" %in% names(doubted)) {
+      sentence("Each norm was the mean rating, moved toward the model's estimate
+                as far as sampling error could explain their difference.")
+    },
+    if (n_turned > 0) {
+      sentence("The ratings of {n_turned} participant{?s} who had reversed the
+                scale were turned round.")
+    },
     sentence(
       "Each stimulus was rated by
        {paste(format_count(unique(range(norms$n))), collapse = ' to ')}
@@ -36,11 +46,10 @@ report_norms <- function(fit, style) {
         count_of(n_split, "stimulus", "stimuli"), "."
       )
     },
-    if (length(result_notes(norms)) > 0) {
+    if (!is.null(doubted$disjoint)) {
       sentence(
         "Groups of participants rated separate sets of stimuli. Their norms are
-         on one scale if participants and stimuli were assigned to groups at
-         random."
+         on one scale if participants were assigned to the sets at random."
       )
     }
   )

@@ -19,9 +19,9 @@ average is 1, 0 ignores them, and a negative one reverses the scale.
 \item \code{noise}: the standard deviation of their taste and error, over that of
 \code{\link[=variance_components]{variance_components()}}. A noisy rater counts for less in the fit.
 \item \code{level_se}, \code{scale_se}, \code{noise_se}: the standard errors.
-\item \code{weight}: how much each of their ratings counts in a norm. It is \code{scale}
+\item \code{weight}: how much each of their ratings counts in the fit. It is \code{scale}
 squared over \code{noise} squared, and the average is 1. Someone who reversed
-the scale keeps their weight, with their ratings turned round.
+the scale keeps their weight. Norms count many raters more alike.
 }
 
 If the fit does not allow for scale or for noise, it is 1 for everyone and

@@ -46,8 +46,10 @@ all raters count alike.
 The raters are split at random, and each half is fitted afresh with the fit's
 settings. The halves' norms are correlated over stimuli, and stepped up to
 all the raters by the Spearman-Brown formula. So this is the figure that
-shows all that the fit gains, including its weighting of raters. Its interval
-takes the stimuli as a sample.
+shows all that the fit gains, including its weighting of raters. Two fits can
+also agree by sharing a bias, so norms are credited with no more gain than
+they have in predicting the other half's plain means, by squared error. The
+interval takes the stimuli as a sample.
 }
 
 \examples{

@@ -2,21 +2,14 @@
 % Please edit documentation in R/norms-table.R
 \name{stimulus_norms}
 \alias{stimulus_norms}
-\alias{write_norms}
-\title{The group's decontaminated rating of each stimulus}
+\title{The mean rating that more raters would give each stimulus}
 \usage{
 stimulus_norms(fit, level = 0.95)
-
-write_norms(fit, path, level = 0.95, digits = 4)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=i3_fit]{i3_fit()}} or \code{\link[=i3_mixed]{i3_mixed()}}.}
 
 \item{level}{Number between 0 and 1: the coverage of the intervals.}
-
-\item{path}{String: the file to write.}
-
-\item{digits}{Whole number: significant digits.}
 }
 \value{
 A tibble with a row for each stimulus that was rated:
@@ -27,40 +20,43 @@ means, \code{baseline}.
 \code{upper}.
 \item \code{sd}: the standard deviation of the participants' plain means.
 \item \code{split}: did raters fall into two camps, so that the norm describes few
-of them? With each one's level and scale taken out, their ratings must
-vary more than those of the typical stimulus (p < .01), and more than
-three quarters of that must lie between two camps, each of at least two
-raters and a fifth of them. An even spread has just three quarters.
+of them? Each camp must have two raters and a fifth of them, and over
+three quarters of the variance must lie between the camps; an even spread
+has just three quarters. Beyond that, either the stimulus varies more
+than the typical one (p < .01), once raters' levels and scales are taken
+out, or the camps are too distinct for a normal or an even spread, and
+vary half as much as all the study's ratings do.
 \item \code{latent}, for a mixed fit: the norm on the latent scale.
 }
-
-\code{write_norms()} returns it invisibly.
 }
 \description{
-For a fit from \code{\link[=i3_mixed]{i3_mixed()}}, a norm is the overall mean plus the stimulus's
-effect. That allows for who happened to rate the stimulus, and draws norms
-with few ratings toward the overall mean. On an ordinal or monotone scale it
-is the mean of the ratings that this leads one to expect of the participants,
-corrected by as much of the stimulus's mean residual as exceeds chance. For a
-fit from \code{\link[=i3_fit]{i3_fit()}}, it is
-the mean of the participants' impressions, with a \emph{t} interval over
-participants; a stimulus that one person rated has none.
+For a fit from \code{\link[=i3_mixed]{i3_mixed()}}, a norm is the plain mean with two corrections.
+One is for who happened to rate the stimulus. The other favours precise
+raters, removes the pull of earlier trials, and draws stimuli toward each
+other. Each is made as far as it is no larger than chance would make it. So
+norms beat plain means when raters are few, and meet them as raters grow.
 }
 \details{
-Groups of raters who share no stimulus get norms on one scale, on the
-assumption that people and stimuli were dealt out to the groups at random.
-The table then prints with a note.
+The interval is for that mean over all such raters, and so includes the doubt
+about how high this sample of them lies. Differences between stimuli that had
+the same raters are better known than the intervals suggest. Norms and
+intervals stay within the fit's \code{range} or, failing that, the ratings'.
 
-\code{write_norms()} saves the table as a CSV file in UTF-8 that Excel opens.
-Labels are in quotes, and one that a spreadsheet would run as a formula, such
-as \verb{=A1} or \code{-ish}, gets an apostrophe before it.
+Lists that had their own raters keep their differences, as far as those
+exceed how raters differ within a list. One or two raters whom
+\code{\link[=screen_raters]{screen_raters()}} flags as reversed are turned round, if they are at most a
+seventh of all and the fit allows for \code{"scale"}. More than that are a camp,
+and count as they answered.
+
+For a fit from \code{\link[=i3_fit]{i3_fit()}}, a norm is the mean of the participants'
+impressions, with a \emph{t} interval over participants; a stimulus that one
+person rated has none.
 }
 \examples{
 fit <- i3_mixed(sim_morality, h = 2)
 stimulus_norms(fit)
 plot(fit, type = "norms")
-write_norms(fit, tempfile(fileext = ".csv"))
 }
 \seealso{
-\code{\link[=reliability]{reliability()}}, and \code{vignette("norming")}.
+\code{\link[=write_norms]{write_norms()}}, \code{\link[=reliability]{reliability()}}, and \code{vignette("norming")}.
 }

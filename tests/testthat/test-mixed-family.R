@@ -183,7 +183,7 @@ test_that("a group that is only noisier does not differ", {
   expect_equal(means(type = "response")$emmean, means(mode = "rating")$emmean)
 })
 
-test_that("a small group that varies more is tested as Welch tests it", {
+test_that("unequal groups get Welch's error, however little they differ", {
   for (ratio in c(1.3, 2.5)) {
     withr::local_seed(3)
     data <- i3_design(12, 1, 60)

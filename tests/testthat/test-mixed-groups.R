@@ -52,7 +52,7 @@ test_that("groups of every kind are lmerTest's", {
   expect_equal(fitted(fit), unname(fitted(peer)), tolerance = 1e-3)
 })
 
-test_that("a norm includes its stimulus's group, and no other", {
+test_that("the model's norm includes its stimulus's group, and no other", {
   skip_if_not_installed("lme4")
   fit <- plain_mixed(grouped, groups = c(verb, speaker), h = 0)
   peer <- lme4::lmer(
@@ -63,7 +63,7 @@ test_that("a norm includes its stimulus's group, and no other", {
   expect_equal(logLik(fit)[[1]], logLik(peer)[[1]], tolerance = 1e-6)
   expect_equal(attr(logLik(fit), "df"), attr(logLik(peer), "df"))
   expect_equal(
-    stimulus_norms(fit)$norm,
+    expected_norms(fit),
     unname(stats::predict(peer, grouped[match(1:24, grouped$stimulus), ],
       re.form = ~ (1 | stimulus) + (1 | verb)
     )),

@@ -34,19 +34,26 @@ test_that("groups that share no stimulus are counted, and get a note", {
   expect_match(report_text(fit)[["results"]], "separate sets of stimuli")
 })
 
-test_that("written norms keep their labels as text, and run no formula", {
-  labels <- c("007", "a,\"b\"", "caf\u00e9", "-3", "=1+1", "-ish")
-  data <- simulate_seeded(1, labels, 1, 6)
-  fit <- plain_mixed(data, h = 0)
-  path <- withr::local_tempfile(fileext = ".csv")
-  expect_message(table <- write_norms(fit, path), "2 labels")
-  back <- utils::read.csv(
-    path,
-    fileEncoding = "UTF-8-BOM", colClasses = c(stimulus = "character")
-  )
-  expect_setequal(back$stimulus, c(labels[1:4], "'=1+1", "'-ish"))
-  expect_equal(back$norm, table$norm, tolerance = 1e-3)
-  expect_match(readLines(path), "^\"007\",", all = FALSE)
+test_that("camps that part over most stimuli split them, and gain no credit", {
+  withr::local_seed(1)
+  data <- expand.grid(stimulus = 1:60, participant = 1:40)
+  lean <- stats::rnorm(60, sd = 1.5)
+  data$rating <- 5 + stats::rnorm(2400, sd = 0.7) +
+    ifelse(data$participant <= 24, 1, -1) * lean[data$stimulus]
+  fit <- i3_mixed(data, h = 0)
+  again <- transform(data, rating = rating + stats::rnorm(2400, sd = 0.1))
+  for (model in list(fit, i3_fit(rbind(data, again), trial = NULL, h = 0))) {
+    split <- stimulus_norms(model)$split
+    expect_true(all(split[abs(lean) > 1.8]))
+    expect_false(any(split[abs(lean) < 0.8]))
+  }
+  halves <- reliability(fit, times = 6)[5, ]
+  expect_lt(halves$norm, halves$baseline + 0.06)
+})
+
+test_that("raters who only stretch the scale differently are seldom split", {
+  data <- simulate_seeded(1, 200, 1, 30, sd_scale = 0.4, scale = c(1, 7))
+  expect_lt(mean(stimulus_norms(i3_mixed(data, h = 0))$split), 0.02)
 })
 
 test_that("a plot of many norms draws a bounded number of them", {

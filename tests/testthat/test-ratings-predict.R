@@ -46,6 +46,6 @@ test_that("a new participant is predicted from the group, with a warning", {
   fit <- i3_mixed(simulate_seeded(1, 6, 4, 8), h = 1)
   new <- data.frame(participant = "{x}", trial = 1, stimulus = 3, rating = NA)
   expect_warning(predicted <- predict(fit, new), "{x}", fixed = TRUE)
-  expect_equal(predicted, stimulus_norms(fit)$norm[[3]], tolerance = 1e-3)
+  expect_equal(predicted, expected_norms(fit)[[3]], tolerance = 1e-3)
   expect_error(predict(fit, new[-2]), class = "judgr_error_column")
 })

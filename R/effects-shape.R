@@ -38,9 +38,14 @@ term_shape <- function(model, wobbles, sides, own) {
     return(list(covariance = block(model), wobbles = lapply(wobbles, block)))
   }
   covariance <- Reduce(`+`, added, block(model))
+  # Spread leaves doubt about how the directions differ, as well.
+  carry <- pseudo_power(covariance, 0.5) %*% pseudo_power(block(model), -0.5)
+  uneven <- lapply(lapply(wobbles, block), function(wobble) {
+    carry %*% (wobble - size(wobble) * block(model)) %*% t(carry)
+  })
   list(
     covariance = covariance,
-    wobbles = c(found, list(sqrt(max(left, 0)) * covariance))
+    wobbles = c(found, uneven, list(sqrt(max(left, 0)) * covariance))
   )
 }
 

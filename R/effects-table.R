@@ -79,12 +79,14 @@ condition_tests <- function(fit) {
   fixed <- fixed_effects(fit)
   tests <- lapply(seq_along(coding$labels), function(term) {
     own <- fixed$term == term
-    shape <- fit$fixed$shapes[[term]]
-    if (is.null(shape)) {
-      f_test(diag(length(own))[own, , drop = FALSE], fixed)
-    } else {
-      f_test(diag(sum(own)), c(shape, list(estimate = fixed$estimate[own])))
-    }
+    shape <- fit$fixed$shapes[[term]] %||% list(
+      covariance = fixed$covariance[own, own, drop = FALSE],
+      wobbles = lapply(fixed$wobbles, `[`, own, own, drop = FALSE)
+    )
+    shape$estimate <- fixed$estimate[own]
+    test <- f_test(shape)
+    welch <- if (!is.null(fit$spread)) welch_test(shape)
+    if (isTRUE(welch$p.value > test$p.value)) welch else test
   })
   tibble::tibble(term = coding$labels, vctrs::vec_rbind(!!!tests))
 }
@@ -160,24 +162,43 @@ fixed_table <- function(fit, level) {
   tibble::tibble(term = rownames(users), contrast_table(fit, users, level))
 }
 
-#' Test that some combinations of the fixed effects are all zero
+#' Test that a term's effects are all zero
 #'
 #' They are turned into independent ones, whose degrees of freedom are pooled as
 #' in Fai and Cornelius (1996).
 #'
-#' @param contrasts Matrix with a row for each combination.
-#' @inheritParams satterthwaite_df
+#' @param term List: their `estimate`, `covariance` and `wobbles`.
 #' @noRd
-f_test <- function(contrasts, fixed) {
-  parts <- eigen(contrasts %*% fixed$covariance %*% t(contrasts), TRUE)
-  independent <- crossprod(parts$vectors, contrasts)
-  statistic <- mean((independent %*% fixed$estimate)^2 / parts$values)
-  df <- apply(independent, 1, satterthwaite_df, fixed)
+f_test <- function(term) {
+  parts <- eigen(term$covariance, TRUE)
+  statistic <- mean(crossprod(parts$vectors, term$estimate)^2 / parts$values)
+  df <- apply(parts$vectors, 2, satterthwaite_df, term)
   expected <- mean(df / (df - 2))
   df2 <- if (all(df > 2)) 2 * expected / (expected - 1) else min(df)
+  f_table(statistic, length(df), df2)
+}
+
+#' The same test, where each condition has a variance of its own
+#'
+#' Which effects are independent is then in doubt too. This matches the mean and
+#' variance of F to first order, and for groups of people is Welch's (1951).
+#'
+#' @inheritParams f_test
+#' @noRd
+welch_test <- function(term) {
+  q <- length(term$estimate)
+  relative <- lapply(term$wobbles, solve, a = term$covariance)
+  overall <- sum(vapply(relative, function(x) sum(diag(x))^2, double(1)))
+  each <- sum(vapply(relative, function(x) sum(x * t(x)), double(1)))
+  df2 <- q * (q + 2) / (overall / 2 + each)
+  statistic <- sum(term$estimate * solve(term$covariance, term$estimate)) / q
+  f_table(statistic / (1 + each / q - 2 / df2), q, max(df2, 1))
+}
+
+f_table <- function(statistic, df1, df2) {
   tibble::tibble(
-    statistic = statistic, df1 = length(df), df2 = df2,
-    p.value = stats::pf(statistic, length(df), df2, lower.tail = FALSE)
+    statistic = statistic, df1 = df1, df2 = df2,
+    p.value = stats::pf(statistic, df1, df2, lower.tail = FALSE)
   )
 }
 

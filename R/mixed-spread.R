@@ -9,7 +9,7 @@ spread_term <- list(
   enough = function(df, study) {
     if (is_binary(study$family)) clear_gain(df) else 2 * df
   },
-  needed = function(study) !is_binary(study$family) && is_lopsided(study),
+  needed = function(study) needs_spread(study$trials, study$family),
   lacks = function(study) if (is.null(study$slopes)) "`conditions`",
   parameters = function(study) {
     parts <- c("error", stretched_parts(study))
@@ -17,12 +17,14 @@ spread_term <- list(
   }
 )
 
-# Are some conditions much rarer than others, beyond about 3 to 5? A difference
-# in spread too small to detect then still biases a test, which is why Welch's
-# is used without a test of variances first.
-is_lopsided <- function(study) {
-  z <- neutral_columns(study$trials)[!is.na(study$rating), , drop = FALSE]
-  mean(colMeans(rowSums(z^2) * z)^2) > 0.25
+# Are some cells of the design much rarer than others, beyond about 3 to 5? A
+# difference in spread too small to detect then still biases a test, which is
+# why Welch's needs no test of variances first. A covariate has no such cells.
+needs_spread <- function(trials, family) {
+  z <- neutral_columns(trials)[!is.na(trials$rating), , drop = FALSE]
+  cells <- vctrs::vec_unique_count(round(z, 8))
+  !is_binary(family) && cells <= min(2^ncol(z), 4 * ncol(z)) &&
+    mean(colMeans(rowSums(z^2) * z)^2) > 0.25
 }
 
 spread_names <- function(study, parts) {

@@ -252,7 +252,11 @@ describe_terms <- function(fit) {
       }
     ),
     scale = paste("SD", format_fixed(sum(fit$scale$sd))),
-    spread = "by condition",
+    spread = if (!is.null(fit$spread) && needs_spread(fit$trials, fit$family)) {
+      "by condition, since their sizes differ"
+    } else {
+      "by condition"
+    },
     noise = paste("log SD", format_fixed(sum(fit$noise$sd))),
     shared_taste = count_of(length(fit$shared_taste$sd), "factor")
   )

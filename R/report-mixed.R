@@ -140,6 +140,7 @@ term_names <- c(
 
 report_term_choice <- function(fit) {
   lenient <- fit$tried %in% c("drift", if (!is_binary(fit$family)) "spread")
+  always <- !is.null(fit$spread) && needs_spread(fit$trials, fit$family)
   kept <- function(terms, rule) {
     if (length(terms) > 0) {
       sentence("A term for {.or {unname(term_names[terms])}} was kept if it
@@ -147,7 +148,8 @@ report_term_choice <- function(fit) {
     }
   }
   c(
-    kept(fit$tried[lenient], "lowered AIC"),
+    if (always) "Spread was kept because the conditions differed in size.",
+    kept(setdiff(fit$tried[lenient], if (always) "spread"), "lowered AIC"),
     kept(fit$tried[!lenient], "improved the likelihood at the .01 level"),
     if (length(fit$terms) == 0) "None was kept."
   )

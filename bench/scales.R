@@ -82,6 +82,18 @@ for (ratio in c(1.5, 2.5)) {
   })
 }
 
+average("Five unequal groups", 500, function() {
+  data <- i3_design(12, 1, 60)
+  data$group <- factor(pmin((data$participant + 5) %/% 6, 5))
+  data$rating <- stats::rnorm(60, sd = 0.6)[data$participant] +
+    stats::rnorm(12, sd = 0.5)[data$stimulus] + stats::rnorm(720, sd = 0.8)
+  means <- stats::aggregate(rating ~ participant + group, data, mean)
+  c(
+    judgr = condition_tests(i3_mixed(data, conditions = ~group, h = 0))$p.value,
+    welch = stats::oneway.test(rating ~ group, means)$p.value
+  ) < 0.05
+})
+
 for (share in c(0.95, 0.99)) {
   label <- paste("Carry-over, with this share at the top:", share)
   average(label, 500, function() {

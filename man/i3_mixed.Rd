@@ -159,7 +159,7 @@ noisier also moves that toward a half, and can seldom be told from a shift.
 
 \code{"auto"} keeps each term that improves the likelihood at the 1\% level, and
 drift and spread if they lower AIC: left out, the one passes for carry-over
-and the other for an effect. Where conditions are far from equal in size,
+and the other for an effect. Where factors are far from balanced,
 spread is always kept, as in Welch's test. Printing the fit says which terms
 were kept, and \code{\link[=raters]{raters()}} gives each person's values. If you name terms,
 \code{"first_trial"} is still added where the fit would go wrong without it.

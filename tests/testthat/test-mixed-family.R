@@ -200,6 +200,27 @@ test_that("unequal groups get Welch's error, however little they differ", {
   }
 })
 
+test_that("several unequal groups get Welch's F, and a covariate its own t", {
+  withr::local_seed(1)
+  data <- i3_design(12, 1, 60)
+  data$group <- factor(pmin((data$participant + 5) %/% 6, 5))
+  data$rating <- stats::rnorm(60)[data$participant] + 0.5 * (data$group == 2) +
+    stats::rnorm(12)[data$stimulus] + stats::rnorm(720, sd = 0.5)
+  data$x <- stats::rlnorm(60)[data$participant]
+  means <- stats::aggregate(rating ~ participant + group + x, data, mean)
+  fit <- i3_mixed(data, conditions = ~group, h = 0, family = "gaussian")
+  welch <- stats::oneway.test(rating ~ group, means)
+  test <- condition_tests(fit)
+  expect_equal(test$statistic, welch$statistic[["F"]], tolerance = 0.05)
+  expect_equal(test$df2, welch$parameter[[2]], tolerance = 0.15)
+  expect_match(report_text(fit)[["methods"]], "conditions differed in size")
+
+  expect_equal(
+    condition_effects(update(fit, conditions = ~x))$statistic,
+    stats::cor.test(means$x, means$rating)$statistic[["t"]], tolerance = 0.02
+  )
+})
+
 test_that("a condition that stretches everything has no latent effect", {
   skip_if_not_installed("emmeans")
   on_scale <- function(latent) pmin(pmax(round(6 + latent), 1), 7)

@@ -207,3 +207,8 @@ stimulus_means <- function(trials) {
   average <- function(x) group_means(x[rated], stimulus, length(n))
   list(n = n, average = average, baseline = average(trials$cells$baseline))
 }
+
+# The least by which two ratings differ.
+rating_step <- function(trials) {
+  min(diff(sort(unique(trials$rating))))
+}

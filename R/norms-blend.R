@@ -21,6 +21,11 @@ blended_norms <- function(fit, level) {
 
   sample <- sample_variance(panel, fit)
   variance <- sample$variance + habits$variance + pooling$variance
+  if (group_variance(fit, NA) > 0) {
+    # Only the model knows how well it has taken the groups out.
+    own <- panel$slope * fit$stimulus_se[panel$stimuli]
+    variance <- pmax(variance, own^2)
+  }
   df <- variance^2 / ((sample$variance + habits$variance)^2 / sample$df +
     pooling$own^2 / (panel$n - 1 + borrowed_df))
   found <- c(
@@ -29,86 +34,6 @@ blended_norms <- function(fit, level) {
     list(latent = latent_norms(fit, norm, panel$model, panel$stimuli))
   )
   lapply(found, `[`, match(seq_along(fit$norm), panel$stimuli))
-}
-
-#' Who rated what, beside what the model expects
-#'
-#' @inheritParams blended_norms
-#' @return List. The rated `people` and `stimuli`. Over rated cells: their
-#'   places `person` and `stimulus` in those, the `rating` and what is
-#'   `expected`. A function to `average` those for each stimulus. Over stimuli:
-#'   the `n` of raters; the `model`'s norm, and its `slope` by the latent one;
-#'   the `total` variance over raters, and the parts that are `error` and
-#'   `habits`.
-#' @noRd
-rater_panel <- function(fit) {
-  cells <- fit$trials$cells
-  rated <- cells$n > 0
-  people <- unique(cells$person[rated])
-  people <- people[order(abs(fit$level[people] - mean(fit$level)))]
-  stimuli <- sort(unique(cells$stimulus[rated]))
-  stimulus <- match(cells$stimulus[rated], stimuli)
-  average <- function(x) group_means(x, stimulus, length(stimuli))
-
-  expected <- expected_cells(fit)
-  left <- (cells$baseline - expected$rating)[rated]
-  slips <- reversed_raters(fit)$slips
-  if (length(slips) > 0) {
-    fit <- turn_round(fit, slips)
-    expected <- expected_cells(fit)
-    left <- ifelse(cells$person[rated] %in% slips, -left, left)
-  }
-  rating <- expected$rating[rated] + left
-  model <- expected_norms(fit)[stimuli]
-
-  counts <- tabulate(cells$person[rated])[people] * fit$sd[["level"]]^2
-  spent <- sum(counts / (counts + cell_variance(fit, people)))
-  df <- length(stimulus) - length(stimuli)
-  total <- pooled_variances(rating, stimulus, model)
-  error <- pooled_variances(left, stimulus, model) * df / max(df - spent, 1)
-  list(
-    people = people, stimuli = stimuli,
-    person = match(cells$person[rated], people), stimulus = stimulus,
-    rating = rating, expected = expected$rating[rated], average = average,
-    n = tabulate(stimulus), model = model,
-    slope = average(expected$slope[rated]), total = total, error = error,
-    habits = pmax(total - error, 0)
-  )
-}
-
-# The fit as it would be, had some people used the scale the other way round.
-turn_round <- function(fit, people) {
-  fit$scale$estimate[people] <- -fit$scale$estimate[people]
-  if (!is.null(fit$shared_taste)) {
-    fit$shared_taste$loadings[people, ] <- -fit$shared_taste$loadings[people, ]
-  }
-  fit
-}
-
-# What other stimuli say of one's variance is worth this many raters.
-borrowed_df <- 8
-
-#' Each stimulus's variance over raters, steadied by those with like norms
-#' @param norm Double vector over stimuli.
-#' @inheritParams crossed_anova
-#' @noRd
-pooled_variances <- function(x, stimulus, norm) {
-  n <- length(norm)
-  x <- x - group_means(x, stimulus, n)[stimulus]
-  squares <- group_sums(x^2, stimulus, n)
-  df <- tabulate(stimulus) - 1
-  # Neighbours are a sixth of the stimuli, and have 60 degrees of freedom.
-  reach <- ceiling(max(n / 12, 30 / mean(df)))
-  norm <- signif(norm - mean(norm), 8)
-  first <- pmax(rank(norm, ties.method = "min") - reach, 1)
-  last <- pmin(rank(norm, ties.method = "max") + reach, n)
-  nearby <- function(x) {
-    sums <- cumsum(c(0, x[order(norm)]))
-    sums[last + 1] - sums[first]
-  }
-  usual <- (nearby(squares) + sum(squares) / sum(df)) / (nearby(df) + 1)
-  rounding <- max(1e-12 * mean(norm^2), 1e-75)
-  pmax((squares + borrowed_df * usual) / (df + borrowed_df), rounding)
 }
 
 #' The correction for who happened to rate each stimulus
@@ -125,16 +50,24 @@ habit_correction <- function(panel) {
   if (unshared < 1e-9) {
     return(list(shift = 0, variance = 0))
   }
-  shift <- panel$average(panel$expected) - panel$model
+  # With the raters' leanings, all that moves a whole list is judged here.
+  habit <- panel$rating - panel$left + panel$leaning
+  shift <- panel$average(habit) - panel$model
   shift <- shift - mean(shift)
   apart <- panel$rating - panel$average(panel$rating)[panel$stimulus]
-  explained <- sum(apart * panel$expected) / sum(panel$n - 1)
+  explained <- sum(apart * habit) / sum(panel$n - 1)
+  own <- 1 / panel$n - 1 / length(panel$people)
   share <- chance_share(
-    stats::var(shift), explained * unshared, habit_df(panel, unshared)
-  )$mean
-  plain <- panel$habits * (1 / panel$n - 1 / length(panel$people))
-  removed <- share * min(stats::var(shift) / max(mean(plain), 1e-300), 1)
-  list(shift = share * shift, variance = (1 - removed) * plain)
+    shift, explained * (own + unshared) / 2, habit_df(panel, unshared),
+    panel$n
+  )
+  plain <- panel$habits * own
+  removed <- share$mean * min(mean(shift^2) / max(mean(plain), 1e-300), 1)
+  list(
+    shift = share$mean * shift,
+    variance = (1 - removed) * plain + share$variance * shift^2 +
+      (1 - share$mean) * own * panel$error / mean(tabulate(panel$person))
+  )
 }
 
 #' In how many ways can raters' levels move the stimuli's means apart?
@@ -163,7 +96,7 @@ habit_df <- function(panel, unshared) {
 #'   error; and the part of that which rests on the stimulus's `own` variance.
 #' @noRd
 pooling_correction <- function(panel, fit) {
-  shift <- panel$average(panel$rating - panel$expected)
+  shift <- panel$average(panel$left - panel$leaning)
   shift <- shift - mean(shift)
   plain <- panel$error / panel$n
   gain <- weighting_gain(panel, fit)
@@ -174,7 +107,7 @@ pooling_correction <- function(panel, fit) {
   centres <- min(n_centres(fit) / length(shift), 1)
   model <- model + centres * (plain - model)
   chance <- pmax(plain - model, 0.02 * plain)
-  share <- chance_share(shift^2, chance, length(shift) - 1, panel$n)
+  share <- chance_share(shift, chance, length(shift) - 1, panel$n)
   list(
     shift = share$mean * shift,
     variance = model + (1 - share$mean) * chance + share$variance * shift^2,
@@ -192,8 +125,7 @@ weighting_gain <- function(panel, fit) {
   person <- panel$people[panel$person]
   scale <- pick(rater_scales(fit)$estimate, person, 1)
   weight <- scale / pick(fit$noise$estimate, person, 1)^2
-  left <- panel$rating - panel$expected
-  squares <- (left - panel$average(left)[panel$stimulus])^2
+  squares <- (panel$left - panel$average(panel$left)[panel$stimulus])^2
   followed <- panel$average(weight * squares) * panel$average(scale) /
     panel$average(weight * scale)
   gain <- sum(panel$average(squares)) / sum(followed)
@@ -215,39 +147,13 @@ sample_variance <- function(panel, fit) {
   groups <- Filter(function(group) !group$over %in% "stimulus", fit$groups)
   n <- c(length(panel$people), lengths(lapply(groups, `[[`, "effect")))
   sd <- vapply(groups, `[[`, double(1), "sd")
+  # The groups that people are in are already a part of their habits.
+  counted <- vapply(groups, function(x) x$over %in% "person", TRUE) / n[[1]]
   parts <- cbind(
     panel$habits / n[[1]],
-    outer(panel$slope^2, sd^2 * pmax(1 / n[-1] - 1 / n[[1]], 0))
+    outer(panel$slope^2, sd^2 * pmax(1 / (n[-1] - 1) - counted, 0))
   )
   total <- rowSums(parts)
   squares <- drop(parts^2 %*% (1 / pmax(n - 1, 1)))
   list(variance = total, df = ifelse(total > 0, total^2 / squares, n[[1]] - 1))
-}
-
-#' What share of some corrections is chance, and so should be made?
-#'
-#' The rest is the model's bias, which does not shrink as raters grow. The
-#' answer is averaged over a flat prior on the root of the typical share, so
-#' that a few corrections are never trusted outright.
-#'
-#' @param squares Double vector: the corrections, squared.
-#' @param chance Double vector: what chance alone would make those.
-#' @param df Number: how many are independent.
-#' @param n Numeric vector: the raters behind each.
-#' @return List of vectors: the `mean` share, and its `variance`.
-#' @noRd
-chance_share <- function(squares, chance, df, n = 1) {
-  chance <- pmax(chance, 1e-12 * mean(squares), 1e-300)
-  # Each counts as it does in the squared error of the norms.
-  weight <- chance / mean(chance)
-  weight <- weight * df / sum(weight^2)
-  counts <- vctrs::vec_group_id(n)
-  sums <- rowsum(cbind(weight, weight * squares / chance), counts)
-  odds <- 1 / stats::ppoints(400)^2 - 1
-  shares <- 1 / (1 + outer(unique(n) / mean(n), odds))
-  log_lik <- colSums(sums[, 1] * log(shares) - sums[, 2] * shares) / 2
-  posterior <- proportions(exp(log_lik - max(log_lik)))
-  mean <- drop(shares %*% posterior)
-  variance <- pmax(drop(shares^2 %*% posterior) - mean^2, 0)
-  list(mean = mean[counts], variance = variance[counts])
 }

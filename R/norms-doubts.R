@@ -15,7 +15,8 @@ reversed_raters <- function(fit) {
   found <- which(is_reversed(
     group_agreement(x / sd[person], person, trials$stimulus[rated], n)
   ))
-  rare <- length(found) <= min(2, length(unique(person)) / 7)
+  # One of eight, or two of 32.
+  rare <- length(found) <= min(2, sqrt(length(unique(person)) / 8))
   list(
     slips = if (rare && !is.null(fit$scale)) found,
     camp = if (!rare) found

@@ -27,21 +27,24 @@ expected_norms <- function(fit) {
 
 #' What the habits of each cell's rater lead one to expect of its ratings
 #' @inheritParams expected_norms
-#' @return List over cells: the `rating`, and its `slope` by the latent value.
+#' @return List over cells: the `rating`, averaged over any crossed groups; its
+#'   `slope` by the latent value; and the rating `with_groups` that it had.
 #' @noRd
 expected_cells <- function(fit) {
   trials <- fit$trials
   cells <- trials$cells
   views <- latent_views(fit, cells$person, cells$stimulus)
-  # Each rating had its own groups, which a norm averages over.
   units <- lapply(random_sides(trials), side_index, trials = trials)
   groups <- rep_len(group_shift(fit$groups, units), length(trials$cell))
-  mean <- views$mean + cell_means(groups, trials)
-  se <- fit$stimulus_se[cells$stimulus]
-  variance <- views$variance - group_variance(fit, NA) + se^2
-  at <- function(shift) expected_rating(fit$family, mean + shift, variance)
+  variance <- views$variance + fit$stimulus_se[cells$stimulus]^2
+  at <- function(shift, known = 0) {
+    expected_rating(fit$family, views$mean + shift, variance - known)
+  }
   step <- 0.1 * sqrt(variance)
-  list(rating = at(0), slope = (at(step) - at(-step)) / (2 * step))
+  list(
+    rating = at(0), slope = (at(step) - at(-step)) / (2 * step),
+    with_groups = at(cell_means(groups, trials), group_variance(fit, NA))
+  )
 }
 
 #' The latent value that goes with each norm

@@ -53,8 +53,12 @@ norms_plan <- function(fit, reliability = 0.9, level = 0.95, times = NULL) {
       one_rater = 1 / (1 + error[, 1])
     )
   }))
-  new_result(table, "norms_plan", sentence(
-    "From a pilot with {format_signif(raters)} raters for each stimulus. The
-     interval leaves out the doubt about how much the norms gain."
+  new_result(table, "norms_plan", c(
+    sentence("From a pilot with {format_signif(raters)} raters for each
+              stimulus. The interval leaves out the doubt about how much the
+              norms gain."),
+    if (!is.null(disjoint_doubt(fit$trials))) {
+      "Lists had their own raters, so this is for stimuli of the same list."
+    }
   ))
 }

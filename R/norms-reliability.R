@@ -15,7 +15,8 @@
 #' consistency of the mean then counts levels as far as stimuli had different
 #' raters (Putka et al., 2008). For `norm`, the ratings first have carry-over
 #' and drift taken out. Nothing is pooled, since that would inflate them, and
-#' all raters count alike.
+#' all raters count alike. Where lists have their own raters, or few links, they
+#' are about telling apart stimuli of the same list.
 #'
 #' @section Split-half:
 #' The raters are split at random, and each half is fitted afresh with the fit's
@@ -70,10 +71,20 @@ reliability <- function(fit, level = 0.95, times = NULL) {
   }, c("baseline", "norm"), list(trials$rating, cleaned))
   new_result(
     vctrs::vec_cbind(columns$baseline, columns$norm[-1]), "judgr_reliability",
-    sentence("The mean is that of {format_signif(1 / mean(1 / counts))} raters.
-              Split-half is from {times} random split{?s} of them, and only it
-              shows what the norms gain by weighting raters.")
+    c(
+      sentence("The mean is that of {format_signif(1 / mean(1 / counts))}
+                raters. Split-half is from {times} random split{?s} of them, and
+                only it shows what the norms gain by weighting raters."),
+      lists_note(trials)
+    )
   )
+}
+
+lists_note <- function(trials) {
+  if (!is.null(disjoint_doubt(trials))) {
+    sentence("Lists had their own raters. All but split-half is about telling
+              apart stimuli of the same list, which is harder if lists differ.")
+  }
 }
 
 #' The number of raters of each stimulus that has any, if that allows norms

@@ -6,26 +6,39 @@ is_split <- function(fit) {
   cells <- fit$trials$cells
   rated <- cells$n > 0
   camps <- function(stretch) {
-    two_camps(
+    found <- two_camps(
       own_views(fit, stretch)[rated], cells$stimulus[rated],
       length(fit$trials$stimuli)
     )
+    # An even spread has a share of just 0.75, and a quarter in the middle.
+    found$apart <- found$share > 0.75 & found$middle <= 0.2 &
+      found$gap > 1.5 * rating_step(fit$trials)
+    found
   }
   own <- camps(pick(fit$scale$estimate, cells$person, 1))
   df <- pmax(own$n - 1, 1)
-  typical <- stats::median((own$squares / stats::qchisq(0.5, df))[own$n > 1])
+  typical <- typical_variance(
+    ifelse(own$n > 1, own$squares / stats::qchisq(0.5, df), NA),
+    stimulus_means(fit$trials)$baseline
+  )
   wide <- own$squares > typical * stats::qchisq(0.99, df)
 
   # Camps that part over most stimuli leave none of them unusual, and pass for
-  # ways of using the scale. One normal sample in a hundred exceeds the first of
-  # these shares, and the second is a standard error above an even spread's.
+  # ways of using the scale. One normal sample in a hundred exceeds this share.
   plain <- camps(1)
-  root <- 1 / sqrt(plain$n)
-  distinct <- plain$share > pmax(2 / pi + 0.85 * root, 0.75 + 0.3 * root)
-  rating <- fit$trials$rating[!is.na(fit$trials$rating)]
-  far <- plain$share * plain$squares / plain$n > stats::var(rating) / 2 &
-    plain$gap > 1.5 * min(diff(sort(unique(rating))))
-  wide & own$share > 0.75 | distinct & far %in% TRUE
+  distinct <- plain$share > 2 / pi + 0.85 / sqrt(plain$n) &
+    plain$share * plain$squares / plain$n >
+      stats::var(fit$trials$rating, na.rm = TRUE) / 2
+  (plain$apart & (own$apart & wide | distinct)) %in% TRUE
+}
+
+# The median of the variances or, if more, of those with about the same mean.
+typical_variance <- function(variance, mean) {
+  sorted <- intersect(order(mean), which(!is.na(variance)))
+  n <- length(sorted)
+  width <- 2 * min(max(n %/% 12, 5), (n - 1) %/% 2) + 1
+  nearby <- stats::runmed(variance[sorted], width, endrule = "constant")
+  replace(variance, sorted, pmax(nearby, stats::median(variance[sorted])))
 }
 
 #' Each cell's plain mean, less what a rater's habits and the conditions explain
@@ -49,7 +62,8 @@ own_views <- function(fit, stretch) {
 #' @param stimulus Integer vector, as long as `x`.
 #' @param n_stimuli Whole number.
 #' @return List over stimuli: the `n` of raters, their sum of `squares`, the
-#'   `share` of it between the camps, and the `gap` between the camps' means.
+#'   `share` of it between the camps, the `gap` between the camps' means, and
+#'   the share of raters in the `middle` half of that gap.
 #' @noRd
 two_camps <- function(x, stimulus, n_stimuli) {
   sorted <- order(stimulus, x)
@@ -66,8 +80,11 @@ two_camps <- function(x, stimulus, n_stimuli) {
   )
   best <- order(stimulus, -gap * sums)
   best <- best[match(seq_len(n_stimuli), stimulus[best])]
+  centre <- (sums * (1 / above - 1 / below) / 2)[best]
+  middle <- abs(x - centre[stimulus]) < gap[best][stimulus] / 4
   list(
     n = n, squares = squares, gap = pick(gap, best, 0),
+    middle = group_means(middle, stimulus, n_stimuli),
     share = pick(gap * sums / squares[stimulus], best, 0)
   )
 }

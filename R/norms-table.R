@@ -12,14 +12,13 @@
 #' intervals stay within the fit's `range` or, failing that, the ratings'.
 #'
 #' Lists that had their own raters keep their differences, as far as those
-#' exceed how raters differ within a list. One or two raters whom
-#' [screen_raters()] flags as reversed are turned round, if they are at most a
-#' seventh of all and the fit allows for `"scale"`. More than that are a camp,
-#' and count as they answered.
+#' exceed how raters differ within a list. If the fit allows for `"scale"`, a
+#' rare rater whom [screen_raters()] flags as reversed is turned round: one of
+#' at least 8, or two of 32. More are a camp, and count as they answered. In
+#' `baseline` and `sd`, everyone does.
 #'
-#' For a fit from [i3_fit()], a norm is the mean of the participants'
-#' impressions, with a *t* interval over participants; a stimulus that one
-#' person rated has none.
+#' For a fit from [i3_fit()], a norm is the mean of the impressions, with a *t*
+#' interval over participants; a stimulus that one person rated has none.
 #'
 #' @inheritParams impressions
 #' @return A tibble with a row for each stimulus that was rated:
@@ -29,12 +28,13 @@
 #'     `upper`.
 #'   * `sd`: the standard deviation of the participants' plain means.
 #'   * `split`: did raters fall into two camps, so that the norm describes few
-#'     of them? Each camp must have two raters and a fifth of them, and over
-#'     three quarters of the variance must lie between the camps; an even spread
-#'     has just three quarters. Beyond that, either the stimulus varies more
-#'     than the typical one (p < .01), once raters' levels and scales are taken
-#'     out, or the camps are too distinct for a normal or an even spread, and
-#'     vary half as much as all the study's ratings do.
+#'     of them? Each camp needs two raters and a fifth of them. The camps must
+#'     be more than a step of the scale apart, with few raters and three
+#'     quarters of the variance between them. Beyond that, either the stimulus
+#'     varies more than others like it, once raters' levels and scales are taken
+#'     out, or the camps are too distinct for a normal spread and vary half as
+#'     much as all the ratings do. Both tests are at the 1% level, so a dozen
+#'     raters show only the plainest splits.
 #'   * `latent`, for a mixed fit: the norm on the latent scale.
 #' @seealso [write_norms()], [reliability()], and `vignette("norming")`.
 #' @examples

@@ -25,7 +25,7 @@ write_norms <- function(fit, path, level = 0.95, digits = NULL,
     if (!is.double(x)) {
       x
     } else if (is.null(digits) && is.finite(places)) {
-      round(x, max(places, 0))
+      round(x, places)
     } else {
       signif(x, digits %||% 15)
     }
@@ -58,6 +58,12 @@ write_norms <- function(fit, path, level = 0.95, digits = NULL,
 check_new_file <- function(path, overwrite, call = caller_env()) {
   if (!rlang::is_string(path) || !nzchar(path) || dir.exists(path)) {
     abort_argument(path, "the name of a file", "path", call)
+  }
+  if (grepl("[.](xlsx?|ods|sav|rds)$", path, ignore.case = TRUE)) {
+    abort_judgr("file", c(
+      "The norms are written as CSV, which {.file {basename(path)}} is not.",
+      i = "End the name with {.file .csv}: Excel and SPSS open that."
+    ), call = call)
   }
   if (!dir.exists(dirname(path))) {
     abort_judgr("file", c(

@@ -24,7 +24,7 @@ report_norms <- function(fit, style) {
     },
     if (n_turned > 0) {
       sentence("The ratings of {n_turned} participant{?s} who had reversed the
-                scale were turned round.")
+                scale were turned round for the norms alone.")
     },
     sentence(
       "Each stimulus was rated by
@@ -35,10 +35,15 @@ report_norms <- function(fit, style) {
        {format_signif(stats::median(norms$se), 2)}."
     ),
     paste0(
-      "The intraclass correlation of the raw ratings (two-way, consistency; ",
-      "McGraw & Wong, 1996) was ", with_interval("consistency_single"),
-      ", for one rater, and ", with_interval("consistency_mean"),
-      ", for the mean."
+      "The intraclass correlation of the raw ratings",
+      if (!is.null(doubted$disjoint)) " within sets of stimuli",
+      " (two-way, consistency; McGraw & Wong, 1996) was ",
+      with_interval("consistency_single"), ", for one rater",
+      if (icc["consistency_single", "estimate"] > 0) {
+        paste0(", and ", with_interval("consistency_mean"), ", for the mean.")
+      } else {
+        ", so the raters showed no agreement."
+      }
     ),
     if (n_split > 0) {
       paste0(

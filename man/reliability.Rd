@@ -38,7 +38,8 @@ method, and \emph{k} is the harmonic mean of the numbers of raters. The
 consistency of the mean then counts levels as far as stimuli had different
 raters (Putka et al., 2008). For \code{norm}, the ratings first have carry-over
 and drift taken out. Nothing is pooled, since that would inflate them, and
-all raters count alike.
+all raters count alike. Where lists have their own raters, or few links, they
+are about telling apart stimuli of the same list.
 }
 
 \section{Split-half}{

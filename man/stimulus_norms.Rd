@@ -20,12 +20,13 @@ means, \code{baseline}.
 \code{upper}.
 \item \code{sd}: the standard deviation of the participants' plain means.
 \item \code{split}: did raters fall into two camps, so that the norm describes few
-of them? Each camp must have two raters and a fifth of them, and over
-three quarters of the variance must lie between the camps; an even spread
-has just three quarters. Beyond that, either the stimulus varies more
-than the typical one (p < .01), once raters' levels and scales are taken
-out, or the camps are too distinct for a normal or an even spread, and
-vary half as much as all the study's ratings do.
+of them? Each camp needs two raters and a fifth of them. The camps must
+be more than a step of the scale apart, with few raters and three
+quarters of the variance between them. Beyond that, either the stimulus
+varies more than others like it, once raters' levels and scales are taken
+out, or the camps are too distinct for a normal spread and vary half as
+much as all the ratings do. Both tests are at the 1\% level, so a dozen
+raters show only the plainest splits.
 \item \code{latent}, for a mixed fit: the norm on the latent scale.
 }
 }
@@ -43,14 +44,13 @@ the same raters are better known than the intervals suggest. Norms and
 intervals stay within the fit's \code{range} or, failing that, the ratings'.
 
 Lists that had their own raters keep their differences, as far as those
-exceed how raters differ within a list. One or two raters whom
-\code{\link[=screen_raters]{screen_raters()}} flags as reversed are turned round, if they are at most a
-seventh of all and the fit allows for \code{"scale"}. More than that are a camp,
-and count as they answered.
+exceed how raters differ within a list. If the fit allows for \code{"scale"}, a
+rare rater whom \code{\link[=screen_raters]{screen_raters()}} flags as reversed is turned round: one of
+at least 8, or two of 32. More are a camp, and count as they answered. In
+\code{baseline} and \code{sd}, everyone does.
 
-For a fit from \code{\link[=i3_fit]{i3_fit()}}, a norm is the mean of the participants'
-impressions, with a \emph{t} interval over participants; a stimulus that one
-person rated has none.
+For a fit from \code{\link[=i3_fit]{i3_fit()}}, a norm is the mean of the impressions, with a \emph{t}
+interval over participants; a stimulus that one person rated has none.
 }
 \examples{
 fit <- i3_mixed(sim_morality, h = 2)

@@ -57,6 +57,41 @@ test_that("lists with their own raters, or few links, keep their difference", {
   }
 })
 
+test_that("so does a small list beside a large one", {
+  found <- score_norms(1:10, function() {
+    truth <- stats::rnorm(50, rep(c(3, 5.5), c(44, 6)), 0.7)
+    data <- crossed(50, 28)
+    data <- data[(data$stimulus > 44) == (data$participant > 25), ]
+    data$rating <- truth[data$stimulus] + normal_by(data$participant, 0.5) +
+      stats::rnorm(nrow(data))
+    list(data = data, truth = truth)
+  })
+  expect_lt(found$error, 1.05)
+  expect_gt(found$covered, 0.9)
+})
+
+test_that("norms average over the speakers who happened to read a word", {
+  # The ten speakers' mean is most of the error, so coverage needs many studies.
+  found <- score_norms(1:24, groups = "speaker", function() {
+    truth <- stats::rnorm(60, 5, 0.7)
+    data <- crossed(60, 30)
+    readers <- replicate(60, sample(10, 2))
+    data$speaker <- readers[cbind(1 + data$participant %% 2, data$stimulus)]
+    data$rating <- truth[data$stimulus] + normal_by(data$speaker, 0.8) +
+      stats::rnorm(1800, sd = 0.7)
+    list(data = data, truth = truth)
+  })
+  expect_lt(found$error, 0.5)
+  expect_gt(found$covered, 0.88)
+})
+
+test_that("three raters who agree exactly leave some doubt", {
+  data <- crossed(12, 3)
+  data$rating <- data$stimulus %% 2
+  norms <- stimulus_norms(quietly(i3_mixed(data, h = 0)))
+  expect_gt(min(norms$upper - norms$lower), 0.15)
+})
+
 test_that("many lists that were dealt at random lose their raters' levels", {
   found <- score_norms(1:5, function() {
     truth <- stats::rnorm(300, 5, 0.7)
@@ -113,6 +148,7 @@ test_that("one reversed rater is turned round, and a camp is not", {
   expect_true("reversed_slip" %in% slip$doubts$kind)
   camp <- study(7)
   expect_lt(camp$kept, 1)
+  expect_lt(study(2)$kept, 1)
   expect_identical(
     camp$doubts$participants[camp$doubts$kind == "reversed_camp"],
     list(as.character(1:7))
@@ -145,18 +181,6 @@ test_that("norms do not depend on labels, origin or unit", {
   ))
   expect_equal((1990 - other$norm) * 1e3, norms(data)$norm, tolerance = 1e-4)
   expect_equal((1990 - other$lower) * 1e3, norms(data)$upper, tolerance = 1e-3)
-})
-
-test_that("the share that is chance is a posterior mean", {
-  for (size in c(0.5, 4)) {
-    density <- function(root) stats::dchisq(5 * size * root^2, 5) * root^2
-    total <- function(f) stats::integrate(f, 0, 1)$value
-    expect_equal(
-      chance_share(rep(3 * size, 6), rep(3, 6), 5, rep(8, 6))$mean,
-      rep(total(function(x) x^2 * density(x)) / total(density), 6),
-      tolerance = 1e-4
-    )
-  }
 })
 
 test_that("raters' levels have the degrees of freedom of their eigenvalues", {

@@ -32,6 +32,7 @@ test_that("groups that share no stimulus are counted, and get a note", {
   fit <- plain_mixed(data, h = 0)
   expect_match(printed(stimulus_norms(fit)), "3 groups that share no stimulus")
   expect_match(report_text(fit)[["results"]], "separate sets of stimuli")
+  expect_match(printed(reliability(fit, times = 1)), "of the same list")
 })
 
 test_that("camps that part over most stimuli split them, and gain no credit", {
@@ -49,6 +50,14 @@ test_that("camps that part over most stimuli split them, and gain no credit", {
   }
   halves <- reliability(fit, times = 6)[5, ]
   expect_lt(halves$norm, halves$baseline + 0.06)
+})
+
+test_that("neighbouring answers at a floor are not two camps", {
+  withr::local_seed(1)
+  data <- expand.grid(stimulus = 1:100, participant = 1:12)
+  latent <- stats::rnorm(100)[data$stimulus] + stats::rnorm(1200)
+  data$rating <- pmax(round(latent), 1)
+  expect_lt(mean(stimulus_norms(i3_mixed(data, h = 0))$split), 0.04)
 })
 
 test_that("raters who only stretch the scale differently are seldom split", {

@@ -39,5 +39,6 @@ test_that("a file is replaced only on request, and a folder must exist", {
     write_norms(fit, file.path(tempfile(), "norms.csv")), "no folder",
     class = "judgr_error_file"
   )
+  expect_error(write_norms(fit, tempfile(fileext = ".xlsx")), "CSV")
   expect_error(write_norms(fit, tempdir()), class = "judgr_error_argument")
 })

@@ -19,8 +19,9 @@ if (!inherits(try(double(2e8), silent = TRUE), "try-error")) {
   stop("Memory is not capped.")
 }
 set.seed(1)
-refuses(i3_mixed(i3_simulate(20000, 2, 2), conditions = ~pass))
-refuses(i3_mixed(i3_simulate(1400, 1, 200), conditions = ~trial))
+spoken <- i3_simulate(200, 1, 200)
+spoken$speaker <- sample(15000, nrow(spoken), TRUE)
+refuses(i3_mixed(spoken, groups = speaker))
 refuses(i3_design(1e4, passes = 100, participants = 1e4))
 refuses(i3_simulate(1e4, passes = 100, participants = 1e4))
 refuses(mallows_fit(triples(50000, 50000), unranked = "unknown"))

@@ -101,10 +101,11 @@
 #'
 #' @section Size:
 #' Time and memory grow in proportion to the number of ratings, of which there
-#' may be 20 million. Beyond about 200 stimuli for a person or 600 in all,
-#' variances and the likelihood come from a close approximation: see
-#' `vignette("models")`. Time grows as the cube of the levels of `groups`, of
-#' which there may be 5,000.
+#' may be 20 million. The defaults need about 12 GB for each million, and
+#' `h = 0, allow_for = "none"` far less. Beyond about 200 stimuli for a person
+#' or 600 in all, variances and the likelihood come from a close approximation:
+#' see `vignette("models")`. Time grows as the cube of the levels of `groups`,
+#' of which there may be 5,000.
 #'
 #' @section The level of the impressions:
 #' Only the first trials of a run are free of context, so they settle how high a

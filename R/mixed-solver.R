@@ -43,9 +43,9 @@ choose_solvers <- function(study) {
   )
 }
 
-# A fit takes up to a kilobyte and a half for each rating. Time grows as the
-# cube of the groups' levels, and for new people as that of their repeated
-# stimuli.
+# Even the plainest fit takes a kilobyte and a half for each rating. Time grows
+# as the cube of the groups' levels, and for new people as that of their
+# repeated stimuli.
 mixed_limits <- list(
   any = c(ratings = 2e7, levels = 5000), "new people" = c(own_repeats = 1500)
 )

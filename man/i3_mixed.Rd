@@ -204,10 +204,11 @@ Norms average over any other, as they do over raters.
 \section{Size}{
 
 Time and memory grow in proportion to the number of ratings, of which there
-may be 20 million. Beyond about 200 stimuli for a person or 600 in all,
-variances and the likelihood come from a close approximation: see
-\code{vignette("models")}. Time grows as the cube of the levels of \code{groups}, of
-which there may be 5,000.
+may be 20 million. The defaults need about 12 GB for each million, and
+\verb{h = 0, allow_for = "none"} far less. Beyond about 200 stimuli for a person
+or 600 in all, variances and the likelihood come from a close approximation:
+see \code{vignette("models")}. Time grows as the cube of the levels of \code{groups},
+of which there may be 5,000.
 }
 
 \section{The level of the impressions}{

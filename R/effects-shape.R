@@ -8,7 +8,8 @@
 #' @param wobbles List of matrices, from `fixed_uncertainty()`.
 #' @param own Integer vector: the term's rows.
 #' @inheritParams corrected
-#' @return List: its `covariance` and `wobbles`.
+#' @return List: its `covariance` and `wobbles`, and whether most of it was
+#'   `measured` from some side's scatter.
 #' @noRd
 term_shape <- function(model, wobbles, sides, own) {
   block <- function(x) x[own, own]
@@ -16,6 +17,7 @@ term_shape <- function(model, wobbles, sides, own) {
   # The doubt about the term's mean variance that the sides do not account for.
   left <- sum(vapply(lapply(wobbles, block), size, double(1))^2)
   added <- found <- list()
+  measured <- FALSE
   for (name in names(sides)) {
     side <- sides[[name]]
     within <- added_within(added, side)
@@ -29,6 +31,7 @@ term_shape <- function(model, wobbles, sides, own) {
       shape <- unbounded_shape(expected, block(side$excess) - within, side$df)
     } else {
       shape <- side_shape(side, own, expected, least)
+      measured <- measured || side$weight * size(expected) > 0.5
       left <- left - 2 * size(expected)^2 / (side$df * length(own))
     }
     added[[name]] <- shape$covariance - expected
@@ -38,13 +41,13 @@ term_shape <- function(model, wobbles, sides, own) {
     return(list(covariance = block(model), wobbles = lapply(wobbles, block)))
   }
   covariance <- Reduce(`+`, added, block(model))
-  # Spread leaves doubt about how the directions differ, as well.
+  # Spread leaves doubt about how directions differ, unless that was measured.
   carry <- pseudo_power(covariance, 0.5) %*% pseudo_power(block(model), -0.5)
-  uneven <- lapply(lapply(wobbles, block), function(wobble) {
+  uneven <- lapply(lapply(wobbles[!measured], block), function(wobble) {
     carry %*% (wobble - size(wobble) * block(model)) %*% t(carry)
   })
   list(
-    covariance = covariance,
+    covariance = covariance, measured = measured,
     wobbles = c(found, uneven, list(sqrt(max(left, 0)) * covariance))
   )
 }

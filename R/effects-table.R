@@ -85,7 +85,9 @@ condition_tests <- function(fit) {
     )
     shape$estimate <- fixed$estimate[own]
     test <- f_test(shape)
-    welch <- if (!is.null(fit$spread)) welch_test(shape)
+    welch <- if (!is.null(fit$spread) && !isTRUE(shape$measured)) {
+      welch_test(shape)
+    }
     if (isTRUE(welch$p.value > test$p.value)) welch else test
   })
   tibble::tibble(term = coding$labels, vctrs::vec_rbind(!!!tests))

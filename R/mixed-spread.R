@@ -12,8 +12,13 @@ spread_term <- list(
   needed = function(study) needs_spread(study$trials, study$family),
   lacks = function(study) if (is.null(study$slopes)) "`conditions`",
   parameters = function(study) {
-    parts <- c("error", stretched_parts(study))
-    parameters(spread_names(study, parts), prior = 1)
+    # A stretch that neared zero at a covariate's far end would let one unit
+    # settle its effect. So its prior there has an SD of 0.3.
+    z <- asplit(neutral_columns(study$trials), 2)
+    far <- lengths(lapply(z, unique)) > 13
+    prior <- ifelse(far, vapply(z, function(x) max(x^2), 1) / 0.3^2, 1)
+    names <- spread_names(study, c("error", stretched_parts(study)))
+    parameters(names, prior = ifelse(grepl(":error:", names), 1, prior))
   }
 )
 

@@ -14,7 +14,7 @@ spread_term <- list(
   parameters = function(study) {
     # A stretch that neared zero at a covariate's far end would let one unit
     # settle its effect. So its prior there has an SD of 0.3.
-    z <- asplit(neutral_columns(study$trials), 2)
+    z <- asplit(round(neutral_columns(study$trials), 5), 2)
     far <- lengths(lapply(z, unique)) > 13
     prior <- ifelse(far, vapply(z, function(x) max(x^2), 1) / 0.3^2, 1)
     names <- spread_names(study, c("error", stretched_parts(study)))
@@ -27,7 +27,7 @@ spread_term <- list(
 # why Welch's needs no test of variances first. A covariate has no such cells.
 needs_spread <- function(trials, family) {
   z <- neutral_columns(trials)[!is.na(trials$rating), , drop = FALSE]
-  cells <- vctrs::vec_unique_count(round(z, 8))
+  cells <- vctrs::vec_unique_count(round(z, 5))
   !is_binary(family) && cells <= min(2^ncol(z), 4 * ncol(z)) &&
     mean(colMeans(rowSums(z^2) * z)^2) > 0.25
 }

@@ -11,12 +11,12 @@
 #' @noRd
 blended_norms <- function(fit, level) {
   panel <- rater_panel(fit)
-  habits <- habit_correction(panel)
+  ends <- scale_ends(fit)
+  habits <- habit_correction(panel, ends)
   pooling <- pooling_correction(panel, fit)
   # The model may be right on the whole and still far off for one stimulus.
   most <- 1.5 * sqrt(panel$total / panel$n)
   shift <- pmin(pmax(habits$shift + pooling$shift, -most), most)
-  ends <- scale_ends(fit)
   norm <- pmin(pmax(panel$average(panel$rating) - shift, ends[[1]]), ends[[2]])
 
   sample <- sample_variance(panel, fit)
@@ -42,10 +42,11 @@ blended_norms <- function(fit, level) {
 #' shows here as a correction beyond what raters of the same stimuli differ by.
 #'
 #' @param panel List from `rater_panel()`.
+#' @param ends Double vector: the scale's two ends.
 #' @return List over stimuli: the `shift` to take from the plain mean, and the
 #'   `variance` that is left of its raters' habits.
 #' @noRd
-habit_correction <- function(panel) {
+habit_correction <- function(panel, ends) {
   unshared <- unshared_raters(panel$person, panel$stimulus)
   if (unshared < 1e-9) {
     return(list(shift = 0, variance = 0))
@@ -57,17 +58,32 @@ habit_correction <- function(panel) {
   apart <- panel$rating - panel$average(panel$rating)[panel$stimulus]
   explained <- sum(apart * habit) / sum(panel$n - 1)
   own <- 1 / panel$n - 1 / length(panel$people)
-  share <- chance_share(
-    shift, explained * (own + unshared) / 2, habit_df(panel, unshared),
-    panel$n
-  )
+  df <- habit_df(panel, unshared)
+  share <- chance_share(shift, explained * (own + unshared) / 2, df, panel$n)
+  # Below three degrees of freedom no shrinking is sure to gain (Stein).
+  made <- share$mean * min(df / 3, 1) *
+    room_left(shift, panel$average(panel$rating), panel$average(habit), ends)
   plain <- panel$habits * own
-  removed <- share$mean * min(mean(shift^2) / max(mean(plain), 1e-300), 1)
+  removed <- made * min(mean(shift^2) / max(mean(plain), 1e-300), 1)
   list(
-    shift = share$mean * shift,
+    shift = made * shift,
     variance = (1 - removed) * plain + share$variance * shift^2 +
-      (1 - share$mean) * own * panel$error / mean(tabulate(panel$person))
+      (1 - made) * own * panel$error / mean(tabulate(panel$person))
   )
+}
+
+#' How much of a shift toward an end of the scale has room?
+#'
+#' The model worked the shift out where it `expected` the mean to be. A `plain`
+#' mean that lies nearer the end moves by the same share of what is left.
+#'
+#' @param shift,plain,expected Double vectors over stimuli. A positive shift
+#'   lowers the norm.
+#' @inheritParams habit_correction
+#' @noRd
+room_left <- function(shift, plain, expected, ends) {
+  room <- function(x) ifelse(shift > 0, x - ends[[1]], ends[[2]] - x)
+  pmin(pmax(room(plain), 0) / pmax(room(expected), abs(shift), 1e-300), 1)
 }
 
 #' In how many ways can raters' levels move the stimuli's means apart?

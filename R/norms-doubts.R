@@ -8,12 +8,9 @@ reversed_raters <- function(fit) {
   rated <- !is.na(trials$rating)
   person <- trials$person[rated]
   n <- length(trials$participants)
-  x <- trials$rating[rated]
-  x <- x - group_means(x, person, n)[person]
-  sd <- sqrt(group_sums(x^2, person, n) / (tabulate(person, n) - 1))
-  sd[sd < 1e-9 * rating_units(trials)$spread] <- NA
+  z <- own_variation(trials$rating[rated], person, n)$z
   found <- which(is_reversed(
-    group_agreement(x / sd[person], person, trials$stimulus[rated], n)
+    group_agreement(z, person, trials$stimulus[rated], n)
   ))
   # One of eight, or two of 32.
   rare <- length(found) <= min(2, sqrt(length(unique(person)) / 8))

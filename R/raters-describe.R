@@ -43,15 +43,11 @@ describe_raters <- function(trials, limits) {
   answer <- pair_ids(person, x)
   most_common <- group_max(tabulate(answer)[answer], person, n_people) /
     count(valid)
-  centred <- x - group_means(x, person, n_people)[person]
-  # Rounding in the mean must not pass for variation.
-  centred[most_common[person] == 1] <- 0
-  sd <- sqrt(group_sums(centred^2, person, n_people) / (count(valid) - 1))
-  sd[count(valid) < 2] <- NA
+  own <- own_variation(x, person, n_people)
   streak <- cumsum(trials$depth == 0 | !differs(trials$rating) %in% FALSE)
   c(
     list(
-      n = count(rated), n_valid = count(valid), sd = sd,
+      n = count(rated), n_valid = count(valid), sd = own$sd,
       missing = 1 - count(rated) / pmax(n_trials, stats::median(n_trials)),
       out_of_range = count(outside), most_common = most_common,
       outlier = trials$rating[outside][
@@ -61,11 +57,20 @@ describe_raters <- function(trials, limits) {
         tabulate(streak)[streak[rated]], trials$person[rated], n_people
       )
     ),
-    group_agreement(
-      centred / sd[person], person, trials$stimulus[valid], n_people
-    ),
-    repeat_consistency(centred, person, trials$cell[valid], n_people)
+    group_agreement(own$z, person, trials$stimulus[valid], n_people),
+    repeat_consistency(own$centred, person, trials$cell[valid], n_people)
   )
+}
+
+# Ratings `centred` on their rater's mean, and as `z` scores; each rater's `sd`.
+own_variation <- function(x, person, n_people) {
+  # From a rating of their own first, so that rounding is not variation.
+  x <- x - x[match(person, person)]
+  centred <- x - group_means(x, person, n_people)[person]
+  n <- tabulate(person, n_people)
+  sd <- sqrt(group_sums(centred^2, person, n_people) / pmax(n - 1, 1))
+  sd[n < 2] <- NA
+  list(centred = centred, sd = sd, z = centred / sd[person])
 }
 
 # The largest of some positive counts in each group, or 0.

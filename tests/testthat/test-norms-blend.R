@@ -85,6 +85,32 @@ test_that("norms average over the speakers who happened to read a word", {
   expect_gt(found$covered, 0.88)
 })
 
+test_that("two lists whose groups differ in earnest lose little", {
+  # One group rates all 0.4 higher, the shared stimuli too, and so would more of
+  # its kind. Raters differ enough within a group for that to pass for chance.
+  found <- score_norms(1:10, function() {
+    truth <- stats::rnorm(120, 5, 0.7) + rep(c(0.4, 0.2, 0), each = 40)
+    data <- crossed(80, 30)
+    second <- data$participant > 15
+    data$stimulus <- data$stimulus + 40 * second
+    shared <- data$stimulus %in% 41:80
+    data$rating <- truth[data$stimulus] + shared * (0.2 - 0.4 * second) +
+      normal_by(data$participant, 0.5) + stats::rnorm(2400, sd = 0.5)
+    list(data = data, truth = truth)
+  })
+  expect_lt(found$error, 1.1)
+})
+
+test_that("harsh raters do not lift a stimulus over those rated at the top", {
+  data <- utils::read.csv(real_data("studies", "relatedness_riviere.csv.gz"))
+  fit <- quietly(i3_mixed(data))
+  norms <- stimulus_norms(fit)
+  best <- norms[order(-norms$norm)[1:10], ]
+  expect_identical(best$baseline, rep(5, 10))
+  expect_true(all(norms$norm[norms$baseline < 5] < 4.95))
+  expect_true(all(norms$norm[norms$baseline > 1] > 1))
+})
+
 test_that("three raters who agree exactly leave some doubt", {
   data <- crossed(12, 3)
   data$rating <- data$stimulus %% 2

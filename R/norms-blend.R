@@ -58,7 +58,7 @@ habit_correction <- function(panel, ends) {
   apart <- panel$rating - panel$average(panel$rating)[panel$stimulus]
   explained <- sum(apart * habit) / sum(panel$n - 1)
   own <- 1 / panel$n - 1 / length(panel$people)
-  df <- habit_df(panel, unshared)
+  df <- habit_df(panel$person, panel$stimulus, unshared)
   share <- chance_share(shift, explained * (own + unshared) / 2, df, panel$n)
   # Below three degrees of freedom no shrinking is sure to gain (Stein).
   made <- share$mean * min(df / 3, 1) *
@@ -92,17 +92,17 @@ room_left <- function(shift, plain, expected, ends) {
 #' for any design, as Satterthwaite's degrees of freedom.
 #'
 #' @param unshared Number from `unshared_raters()`.
-#' @inheritParams habit_correction
+#' @param person,stimulus Integer vectors from 1, over rated cells.
 #' @noRd
-habit_df <- function(panel, unshared) {
-  n <- length(panel$people)
+habit_df <- function(person, stimulus, unshared) {
+  n <- tabulate(stimulus)
   squares <- with_own_seed(1L, replicate(8, {
-    means <- panel$average(stats::rnorm(n)[panel$person])
+    means <- group_means(stats::rnorm(max(person))[person], stimulus, length(n))
     means <- means - mean(means)
-    back <- group_sums((means / panel$n)[panel$stimulus], panel$person, n)
+    back <- group_sums((means / n)[stimulus], person, max(person))
     c(sum(means^2), sum(back^2))
   }))
-  unshared * (length(panel$n) - 1) * sum(squares[1, ]) / sum(squares[2, ])
+  unshared * (length(n) - 1) * sum(squares[1, ]) / sum(squares[2, ])
 }
 
 #' The correction for error, by weighting raters and pooling stimuli

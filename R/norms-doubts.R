@@ -22,7 +22,8 @@ reversed_raters <- function(fit) {
 
 # The doubts that bear on norms alone.
 norms_doubts <- function(fit) {
-  c(disjoint_doubt(fit$trials), if (is.null(fit[["saved_norms"]])) {
+  lists <- disjoint_doubt(fit$trials) %||% lists_doubt(fit$trials)
+  c(lists, if (is.null(fit[["saved_norms"]])) {
     reversed_doubt(fit)
   } else {
     doubt("saved_norms", "The norms are those of the release that saved this
@@ -52,6 +53,25 @@ disjoint_doubt <- function(trials) {
     doubt("disjoint", "The raters form {n} groups that share no stimulus. A
       group that rated higher cannot be told from a list that deserved it, so
       the norms are on one scale only if people were dealt out to the lists at
+      random.")
+  }
+}
+
+# Where a few groups of raters had lists that overlap. A group may rate shared
+# stimuli higher because it is generous, or because of what else it saw.
+lists_doubt <- function(trials) {
+  cells <- lapply(trials$cells, `[`, trials$cells$n > 0)
+  person <- match(cells$person, unique(cells$person))
+  stimulus <- match(cells$stimulus, unique(cells$stimulus))
+  unshared <- unshared_raters(person, stimulus)
+  if (
+    anyDuplicated(stimulus) > 0 &&
+      isTRUE(unshared * mean(tabulate(stimulus)) > 0.1) &&
+      habit_df(person, stimulus, unshared) < min(max(person) / 5, 10)
+  ) {
+    doubt("lists", "Groups of raters had different lists. Each norm is for
+      raters like those who rated it: shared stimuli do not bring unlike groups
+      onto one scale. So lists compare only if people were dealt out to them at
       random.")
   }
 }

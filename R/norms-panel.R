@@ -71,11 +71,16 @@ pooled_variances <- function(x, stimulus, norm, step) {
   x <- x - group_means(x, stimulus, n)[stimulus]
   squares <- group_sums(x^2, stimulus, n)
   df <- tabulate(stimulus) - 1
-  # Neighbours are a sixth of the stimuli, and have 60 degrees of freedom.
+  # Neighbours are a sixth of the stimuli, and have 60 degrees of freedom. They
+  # take in all within two standard errors: else a stimulus that happened to get
+  # only the lowest rating would borrow from none but its like.
   reach <- ceiling(max(n / 12, 30 / mean(df)))
+  near <- 2 * sqrt(sum(squares) / sum(df) / mean(df + 1))
   norm <- signif(norm - mean(norm), 8)
-  first <- pmax(rank(norm, ties.method = "min") - reach, 1)
-  last <- pmin(rank(norm, ties.method = "max") + reach, n)
+  below <- function(x) findInterval(x, sort(norm))
+  first <- pmin(rank(norm, ties.method = "min") - reach, below(norm - near) + 1)
+  first <- pmax(first, 1)
+  last <- pmin(pmax(below(norm) + reach, below(norm + near)), n)
   nearby <- function(x) {
     sums <- cumsum(c(0, x[order(norm)]))
     sums[last + 1] - sums[first]

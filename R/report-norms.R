@@ -51,9 +51,9 @@ report_norms <- function(fit, style) {
         count_of(n_split, "stimulus", "stimuli"), "."
       )
     },
-    if (!is.null(doubted$disjoint)) {
+    if (any(c("disjoint", "lists") %in% names(doubted))) {
       sentence(
-        "Groups of participants rated separate sets of stimuli. Their norms are
+        "Groups of participants rated different sets of stimuli. Their norms are
          on one scale if participants were assigned to the sets at random."
       )
     }

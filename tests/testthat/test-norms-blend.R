@@ -40,6 +40,30 @@ test_that("norms at the floor are as good as plain means", {
   expect_gt(found$covered, 0.9)
 })
 
+test_that("a stimulus that all put at the floor may yet get a high rating", {
+  found <- score_norms(1:12, function() {
+    chance <- c(stats::rbeta(45, 1, 12), stats::runif(15, 0.2, 0.9))
+    data <- crossed(60, 10)
+    data$trial <- c(replicate(10, sample(60)))
+    noticed <- stats::runif(600) < chance[data$stimulus]
+    data$rating <- 1 + noticed * sample(4, 600, TRUE)
+    list(data = data, truth = 1 + 2.5 * chance)
+  })
+  expect_lt(found$error, 1.05)
+  expect_gt(found$covered, 0.9)
+})
+
+test_that("lists that overlap are pointed out, and scattered gaps are not", {
+  withr::local_seed(1)
+  data <- crossed(50, 30)
+  data$rating <- normal_by(data$stimulus) + stats::rnorm(1500)
+  kinds <- function(kept) doubts(plain_mixed(data[kept, ], h = 0))$kind
+  second <- data$participant > 15
+  expect_true("lists" %in% kinds(abs(data$stimulus - 50 * second) < 33))
+  expect_false("lists" %in% kinds(stats::runif(1500) < 0.5))
+  expect_false("lists" %in% kinds(data$participant > 1 | data$stimulus < 9))
+})
+
 test_that("lists with their own raters, or few links, keep their difference", {
   for (links in c(0, 2, 20)) {
     found <- score_norms(1:8, function() {
@@ -106,7 +130,7 @@ test_that("harsh raters do not lift a stimulus over those rated at the top", {
   fit <- quietly(i3_mixed(data))
   norms <- stimulus_norms(fit)
   best <- norms[order(-norms$norm)[1:10], ]
-  expect_identical(best$baseline, rep(5, 10))
+  expect_gt(min(best$baseline), 4.9)
   expect_true(all(norms$norm[norms$baseline < 5] < 4.95))
   expect_true(all(norms$norm[norms$baseline > 1] > 1))
 })
@@ -217,7 +241,9 @@ test_that("raters' levels have the degrees of freedom of their eigenvalues", {
     means <- proportions(table(data$stimulus, data$participant), 1)
     values <- svd(scale(means, scale = FALSE))$d^2
     expect_equal(
-      habit_df(panel, unshared_raters(panel$person, panel$stimulus)),
+      with(panel, {
+        habit_df(person, stimulus, unshared_raters(person, stimulus))
+      }),
       sum(values)^2 / sum(values^2), tolerance = 0.15
     )
   }

@@ -31,7 +31,7 @@ test_that("groups that share no stimulus are counted, and get a note", {
   data$stimulus <- paste(data$participant %% 3, data$stimulus)
   fit <- plain_mixed(data, h = 0)
   expect_match(printed(stimulus_norms(fit)), "3 groups that share no stimulus")
-  expect_match(report_text(fit)[["results"]], "separate sets of stimuli")
+  expect_match(report_text(fit)[["results"]], "different sets of stimuli")
   expect_match(printed(reliability(fit, times = 1)), "of the same list")
 })
 

@@ -25,45 +25,83 @@ check_camps <- function(camps, has_prior, shared, call) {
 #' @return `task` with any `choice`, from `choose_camps()`. If there are several
 #'   camps it has: `camps`, a list of `camp_task()`s from the largest down; each
 #'   answer's `membership`; whether the chains found the `same_camps`; the
-#'   `diagnostics` of all; and the `draws` and `median` of the largest.
+#'   `diagnostics` of all; any `minority` that is left; and
+#'   the `draws` and `median` of the largest.
 #' @noRd
 fit_camps <- function(task, settings) {
   k <- settings$camps
   if (length(k) > 1) {
-    task$choice <- choose_camps(task, k)
+    task$choice <- with_own_seed(1L, choose_camps(task, k))
     k <- task$choice$camps[task$choice$chosen]
   }
   if (k == 1) {
     return(task)
   }
-  merged <- task
-  merged$witnesses <- merge_answers(task$witnesses)
+  merged <- list(witnesses = merge_answers(task$witnesses), model = task$model)
+  search <- find_summits(merged, k)
   task$thin <- settings$thin %||% 1L
-  sweeps <- list(
-    warmup = settings$warmup, draws = settings$draws, thin = task$thin
-  )
-  chains <- map_jobs(
-    seq_len(settings$chains), run_camps, merged, sweeps, k, 8L * k,
-    long = is_long(merged, sweeps)
-  )
-  draws <- relabel_camps(bind_chains(chains, settings$draws), k)
-  task$membership <- camp_membership(task$model, task$witnesses, draws)
-  task$camps <- lapply(seq_len(k), camp_task, task, draws, settings)
-  task[c("draws", "median")] <- task$camps[[1]][c("draws", "median")]
-  task$diagnostics <- vctrs::vec_rbind(
-    !!!lapply(task$camps, `[[`, "diagnostics")
-  )
-  task$same_camps <- found_same_camps(draws$position, settings$chains)
+  repeat {
+    draws <- sample_camps(merged, search, settings, task$thin)
+    checks <- lapply(seq_len(k), camp_diagnostics, task, draws, settings$chains)
+    task$diagnostics <- vctrs::vec_rbind(!!!checks)
+    if (
+      has_converged(task$diagnostics, 1.03, 200) || !is.null(settings$thin) ||
+        !affordable(merged, k * nrow(draws$hyper), 4L * task$thin)
+    ) {
+      break
+    }
+    task$thin <- 4L * task$thin
+  }
+  task$same_camps <- search$confirmed &&
+    found_same_camps(draws$position, settings$chains)
   # Chains that disagree have not converged, whatever else is measured.
   if (!task$same_camps) task$diagnostics$rhat[[1]] <- Inf
+  task$membership <- camp_membership(task$model, task$witnesses, draws)
+  task$camps <- Map(camp_task, seq_len(k), checks, list(task), list(draws))
+  task[c("draws", "median")] <- task$camps[[1]][c("draws", "median")]
+  if (length(settings$camps) == 1) {
+    task$minority <- find_minority(task$witnesses, k)
+  }
+  if (needs_resampling(task)) {
+    task$camps <- resample_camps(task$camps, merged, search$summits, settings)
+  }
+  task$camps <- lapply(task$camps, add_camp_truth, settings)
   task
 }
 
-run_camps <- function(chain, task, sweeps, k, tries) {
-  .Call(
-    C_mallows_camps, task$model, task$witnesses, reporting(sweeps, task), k,
-    tries
+#' Draws of a mixture, as from `relabel_camps()`
+#' @param search List from `find_summits()`.
+#' @inheritParams sample_task
+#' @noRd
+sample_camps <- function(task, search, settings, thin) {
+  sweeps <- list(warmup = settings$warmup, draws = settings$draws, thin = thin)
+  starts <- rep_len(search$starts, settings$chains)
+  chains <- map_jobs(
+    starts, run_camps, task, sweeps, rival_summits(search$summits, max(starts)),
+    long = is_long(task, sweeps)
   )
+  relabel_camps(bind_chains(chains, settings$draws), ncol(search$summits$share))
+}
+
+#' The camps, each with its `resampled` positions and `resampled_share`
+#'
+#' Another sample of people may well favour another of the `summits`.
+#'
+#' @param camps List of `camp_task()`s.
+#' @inheritParams sample_task
+#' @noRd
+resample_camps <- function(camps, task, summits, settings) {
+  sweeps <- resampling_sweeps(settings, 0.3, 6)
+  chains <- map_jobs(rep(1L, settings$chains), run_camps, task, sweeps, summits)
+  found <- match_camps(
+    bind_chains(chains, sweeps$draws),
+    lapply(camps, function(camp) colMeans(camp$draws$position))
+  )
+  Map(function(camp, k) {
+    c(camp, list(
+      resampled = found$position[[k]], resampled_share = found$share[, k]
+    ))
+  }, camps, seq_along(camps))
 }
 
 # Equal answers as one, with the sum of their counts.
@@ -77,47 +115,9 @@ merge_answers <- function(answers) {
   )
 }
 
-#' Give each camp the same number in every draw, from the largest down
-#'
-#' Two camps exchange numbers in a draw if that brings both nearer to the
-#' reference: first the best draw, and then the means.
-#'
-#' @param draws List from `bind_chains()`.
-#' @param k Whole number of camps.
-#' @return List: `position`, a list over camps of matrices; `hyper`; and
-#'   `share`.
-#' @noRd
-relabel_camps <- function(draws, k) {
-  n <- ncol(draws$position) / k
-  position <- lapply(seq_len(k), function(camp) {
-    draws$position[, (camp - 1) * n + seq_len(n), drop = FALSE]
-  })
-  share <- draws$share
-  reference <- lapply(position, function(x) x[which.max(draws$log_lik), ])
-  for (round in seq_len(k + 2)) {
-    for (pair in asplit(ordered_pairs(seq_len(k)), 1)) {
-      a <- position[[pair[[1]]]]
-      b <- position[[pair[[2]]]]
-      swap <- drop(
-        (a - b) %*% (reference[[pair[[1]]]] - reference[[pair[[2]]]])
-      ) <
-        0
-      position[[pair[[1]]]][swap, ] <- b[swap, ]
-      position[[pair[[2]]]][swap, ] <- a[swap, ]
-      share[swap, pair] <- share[swap, rev(pair)]
-    }
-    if (round > 1) reference <- lapply(position, colMeans)
-  }
-  by_size <- order(-colMeans(share))
-  list(
-    position = position[by_size], hyper = draws$hyper,
-    share = share[, by_size, drop = FALSE]
-  )
-}
-
 # Some draws' `camp_log_liks()`: more where they cost little.
 sampled_log_liks <- function(model, answers, draws) {
-  most <- max(min(2e6 / length(answers$count) / ncol(draws$share), 1000), 20)
+  most <- max(min(1e6 / length(answers$count) / ncol(draws$share), 1000), 100)
   kept <- spread_draws(nrow(draws$hyper), most)
   rows <- function(x) x[kept, , drop = FALSE]
   camp_log_liks(
@@ -129,8 +129,10 @@ sampled_log_liks <- function(model, answers, draws) {
 # The probability that each answer's giver is in each camp.
 camp_membership <- function(model, answers, draws) {
   log_liks <- sampled_log_liks(model, answers, draws)
-  total <- sum_camps(log_liks)
-  do.call(cbind, lapply(log_liks, function(x) colMeans(exp(x - total))))
+  top <- Reduce(pmax, log_liks)
+  chances <- lapply(log_liks, function(x) exp(x - top))
+  total <- Reduce(`+`, chances)
+  do.call(cbind, lapply(chances, function(x) colMeans(x / total)))
 }
 
 #' One camp, in the form of a fitted task
@@ -138,19 +140,21 @@ camp_membership <- function(model, answers, draws) {
 #' Its witnesses count as far as they belong to it.
 #'
 #' @param camp Whole number.
+#' @param diagnostics Tibble from `camp_diagnostics()`.
 #' @param draws List from `relabel_camps()`.
 #' @inheritParams sample_task
 #' @return As `fit_task()`, with the draws of its `share`; and, over its
 #'   witnesses, their `whole_count`, and whether each `is_member`, this being
 #'   their most probable camp.
 #' @noRd
-camp_task <- function(camp, task, draws, settings) {
+camp_task <- function(camp, diagnostics, task, draws) {
   answers <- task$witnesses
   chance <- task$membership[, camp]
   is_member <- max.col(task$membership, "first") == camp
   people <- which(is_member | chance >= min(0.01, max(chance)))
-  own <- list(
+  list(
     items = task$items, model = task$model, thin = task$thin,
+    diagnostics = diagnostics,
     witnesses = slice_answers(
       answers, people, pmax(answers$count * chance, 1e-9)[people]
     ),
@@ -158,15 +162,24 @@ camp_task <- function(camp, task, draws, settings) {
     draws = list(position = draws$position[[camp]], hyper = draws$hyper),
     share = draws$share[, camp], median = median_order(draws$position[[camp]])
   )
-  own$diagnostics <- task_diagnostics(own, settings$chains, all = FALSE)
-  # The members, or a sample of them, tell the tempered posterior nearly as
-  # well.
-  few <- own
-  if (length(people) > 300) few$witnesses <- sample_people(own$witnesses, 300)
-  few$witnesses$count <- few$witnesses$count * sum(own$witnesses$count) /
+}
+
+camp_diagnostics <- function(camp, task, draws, chains) {
+  task$draws <- list(position = draws$position[[camp]], hyper = draws$hyper)
+  task$share <- draws$share[, camp]
+  task_diagnostics(task, chains, all = FALSE)
+}
+
+# The members, or a sample of them, tell the tempered posterior nearly as well.
+add_camp_truth <- function(camp, settings) {
+  few <- camp
+  if (length(camp$is_member) > 300) {
+    few$witnesses <- sample_people(camp$witnesses, 300)
+  }
+  few$witnesses$count <- few$witnesses$count * sum(camp$witnesses$count) /
     sum(few$witnesses$count)
-  own$tempered <- add_truth(few, settings)$tempered
-  own
+  camp$tempered <- add_truth(few, settings)$tempered
+  camp
 }
 
 # Chains found other camps if one is nearly sure of a pair that another is

@@ -38,7 +38,7 @@ camps <- function(
 ) {
   fit <- select_tasks(check_mallows_fit(fit), task)
   component <- check_choice(component, c("members", "shares", "choice"))
-  tails <- (1 + c(-1, 1) * check_level(level)) / 2
+  level <- check_level(level)
   if (component == "choice" && length(fit$settings$camps) == 1) {
     abort_judgr(
       "not_tuned",
@@ -51,10 +51,7 @@ camps <- function(
   by_task(fit, function(task) {
     chances <- task$membership %||% matrix(1, length(task$witnesses$count))
     camp <- max.col(chances, "first")
-    shares <- lapply(task$camps %||% list(task), function(camp) {
-      camp$share %||% 1
-    })
-    ends <- vapply(shares, stats::quantile, double(2), tails, names = FALSE)
+    shares <- vapply(task$camps %||% list(task), camp_share, double(3), level)
     switch(
       component,
       members = tibble::tibble(
@@ -62,12 +59,22 @@ camps <- function(
         probability = chances[cbind(seq_along(camp), camp)]
       ),
       shares = tibble::tibble(
-        camp = seq_along(shares), share = vapply(shares, mean, double(1)),
-        lower = ends[1, ], upper = ends[2, ]
+        camp = seq_len(ncol(shares)), share = shares[1, ], lower = shares[2, ],
+        upper = shares[3, ]
       ),
       choice = task$choice
     )
   })
+}
+
+# A camp's mean share, and an interval that holds for resampled people too.
+camp_share <- function(camp, level = 0.95) {
+  share <- camp$share %||% 1
+  tails <- (1 + c(-1, 1) * level) / 2
+  c(mean(share), range(
+    stats::quantile(share, tails),
+    stats::quantile(camp$resampled_share %||% share, tails)
+  ))
 }
 
 has_camps <- function(fit) {

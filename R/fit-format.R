@@ -119,7 +119,13 @@ from_format_1.i3_mixed <- function(fit) {
 
 # Format 2 took ratings as they were, and its norms were the model's alone. A
 # trial that was left out had an impression around a level of its person's own.
+# A fit with one order looked for camps each time that it was printed.
 from_format_2 <- function(fit) {
+  if (inherits(fit, "mallows_fit") && identical(fit$settings$camps, 1L)) {
+    for (k in seq_along(fit$tasks)) {
+      fit$tasks[[k]]$minority <- find_minority(fit$tasks[[k]]$witnesses)
+    }
+  }
   if (!inherits(fit, "i3_mixed")) {
     return(fit)
   }

@@ -1,71 +1,3 @@
-#' Where each person put each item, from -1 for first to 1 for last
-#'
-#' That is the share of the other items that they put before it, less the share
-#' after, so it is on one scale for lists of any length.
-#'
-#' @param answers List from `new_answers()`.
-#' @param unknown Number to stand for an item that an answer does not cover.
-#' @return Matrix of answers by items.
-#' @noRd
-item_scores <- function(answers, unknown = 0) {
-  owner <- answer_owners(answers)
-  placed <- diff(answers$start)
-  tie <- cumsum(differs(owner) | differs(answers$level))
-  rank <- (sequence(placed)[!duplicated(tie)] + (tabulate(tie) - 1) / 2)[tie]
-  covered <- if (answers$last) answers$n_items else placed[owner]
-  scores <- matrix(
-    if (answers$last) placed / (answers$n_items - 1) else unknown,
-    length(placed), answers$n_items
-  )
-  scores[cbind(owner, answers$item + 1L)] <- (2 * rank - covered - 1) /
-    (covered - 1)
-  scores
-}
-
-# More than this add under 2% to the variance of what is left over.
-model_answers <- 60L
-
-#' Each answer's scores, less what its distance from the order would lead to
-#'
-#' Answers are drawn around the order at the theta that the real one's distance
-#' implies, and their scores are regressed on their distances.
-#'
-#' @param position Integer vector: each item's position in the order.
-#' @inheritParams item_scores
-#' @return List: the `residuals`, answers by items; and each answer's
-#'   `accuracy`.
-#' @noRd
-order_residuals <- function(answers, position) {
-  distance <- answer_distances(answers, position)[, 1]
-  accuracy <- accuracy_curves(answers, distance)$accuracy
-  theta <- double(length(distance))
-  for (people in split(seq_along(theta), answers$pattern)) {
-    curve <- accuracy_model(tie_sizes(answers, people[[1]]))
-    theta[people] <- pmax(
-      stats::approx(accuracy_grid, curve$theta, accuracy[people], rule = 2)$y, 0
-    )
-  }
-  sums <- list(score = 0, distance = 0, square = 0, product = 0)
-  for (draw in seq_len(model_answers)) {
-    drawn <- answers_around(
-      answers, cbind(position), rep(1L, length(theta)), theta
-    )
-    score <- item_scores(drawn)
-    d <- answer_distances(drawn, position)[, 1]
-    sums <- Map(`+`, sums, list(score, d, d^2, score * d))
-  }
-  mean <- lapply(sums, `/`, model_answers)
-  variance <- mean$square - mean$distance^2
-  slope <- (mean$product - mean$score * mean$distance) / pmax(variance, 1e-9)
-  # Only a guesser's distance can be far from that of their draws. To be much
-  # worse than a guesser is to hold another order.
-  beyond <- pmin(distance - mean$distance, 2.5 * sqrt(pmax(variance, 0)))
-  list(
-    residuals = item_scores(answers) - mean$score - slope * beyond,
-    accuracy = accuracy
-  )
-}
-
 #' The test of the groups' orders
 #' @inheritParams permutation_test
 #' @return List: the `test`, and the table of `items`.
@@ -87,7 +19,7 @@ test_orders <- function(study, times) {
       .Call(
         C_kemeny, .Call(C_responses_margin, answers), answers$n_items
       )$position
-    found <- order_residuals(answers, pools[[k]]$position)
+    found <- order_residuals(answers, pools[[k]]$position, 60)
     pools[[k]]$y <- found$residuals
     accuracy[pools[[k]]$rows] <- found$accuracy
   }
@@ -102,7 +34,7 @@ test_orders <- function(study, times) {
   # the other items' scores, even in sign. So shifts are those of the items' own
   # scores, and count only where both tests find them, in the same direction.
   plain <- lapply(pools, function(pool) {
-    list(rows = pool$rows, y = item_scores(pool$answers))
+    list(rows = pool$rows, y = answer_scores(pool$answers))
   })
   plain <- permutation_test(plain, study, times)$blocks
   for (k in seq_along(plain)) {
@@ -120,7 +52,7 @@ test_orders <- function(study, times) {
 moved_items <- function(pool, found, study) {
   n <- length(pool$items)
   group <- study$group[pool$rows]
-  scores <- item_scores(pool$answers, NA)
+  scores <- answer_scores(pool$answers, NA)
   placed <- rowsum(0 + !is.na(scores), group)
   means <- rowsum(scores, group, na.rm = TRUE) / placed
   rows <- if (is.null(study$covariate)) {
@@ -183,11 +115,11 @@ test_abilities <- function(study, times, own) {
 
 #' Each answer's accuracy against the mean scores of the others in its set
 #' @param set Vector over answers.
-#' @inheritParams item_scores
+#' @inheritParams answer_scores
 #' @noRd
 accuracy_among <- function(answers, set) {
-  scores <- item_scores(answers)
-  covers <- 0 + !is.na(item_scores(answers, NA))
+  scores <- answer_scores(answers)
+  covers <- 0 + !is.na(answer_scores(answers, NA))
   set <- match(set, unique(set))
   others <- function(x) rowsum(x, set)[set, , drop = FALSE] - x
   # Rounding must not break a tie, which counts as half right.

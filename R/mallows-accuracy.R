@@ -82,13 +82,14 @@ accuracy_grid <- seq(0.0025, 0.9975, by = 0.005)
 #'
 #' @param answers List from `new_answers()`.
 #' @param distance Double vector: each answer's swaps from the right order.
-#' @return List: each answer's `accuracy`, the items that it `covered`, and its
-#'   `row` of `log_lik`, a matrix with a column for each of `accuracy_grid`.
+#' @return List: each answer's `accuracy` and the `theta` that gives it, the
+#'   items that it `covered`, and its `row` of `log_lik`, a matrix with a column
+#'   for each of `accuracy_grid`.
 #' @noRd
 accuracy_curves <- function(answers, distance) {
   row <- pair_ids(answers$pattern, distance)
   first <- which(!duplicated(row))
-  accuracy <- rep(NA_real_, length(first))
+  accuracy <- theta <- rep(NA_real_, length(first))
   log_lik <- matrix(0, length(first), length(accuracy_grid))
   for (rows in split(seq_along(first), answers$pattern[first])) {
     person <- first[[rows[[1]]]]
@@ -100,11 +101,14 @@ accuracy_curves <- function(answers, distance) {
       c(answers$pairs[[person]], curve$distance, 0), c(0, accuracy_grid, 1), d,
       ties = mean
     )$y
+    theta[rows] <- stats::approx(
+      accuracy_grid, curve$theta, accuracy[rows], rule = 2
+    )$y
     log_lik[rows, ] <- -outer(d, curve$theta) -
       rep(curve$log_z, each = length(d))
   }
   list(
-    accuracy = accuracy[row], row = row, log_lik = log_lik,
+    accuracy = accuracy[row], theta = theta[row], row = row, log_lik = log_lik,
     covered = if (answers$last) {
       answers$n_items + 0 * row
     } else {

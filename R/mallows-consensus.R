@@ -43,7 +43,10 @@ consensus <- function(fit, estimate = c("median", "mode"),
   estimate <- check_choice(estimate, c("median", "mode"))
   group <- check_group(group, fit)
   level <- check_level(level)
-  fit <- by_camp(select_tasks(fit, task))
+  fit <- select_tasks(fit, task)
+  missed <- doubt_messages(mallows_doubts(fit))
+  missed <- utils::head(missed[names(missed) == "camps"], 1)
+  fit <- by_camp(fit)
   tables <- lapply(fit$tasks, function(task) {
     position <- if (estimate == "mode") {
       with_fit_seed(fit, function(fit) posterior_mode(task, group))
@@ -58,7 +61,7 @@ consensus <- function(fit, estimate = c("median", "mode"),
   tables <- lapply(tables, function(x) x[names(x) != "tied_next"])
   new_result(
     stack_tasks(tables, fit$task_labels, fit$camp_labels), "judgr_consensus",
-    as.character(unlist(notes))
+    as.character(c(unlist(notes), missed))
   )
 }
 
@@ -102,7 +105,7 @@ position_shares <- function(positions) {
 #' @noRd
 consensus_table <- function(task, group = "witnesses", position = task$median,
                             level = 0.95) {
-  draws <- task_group(task, group)$position
+  draws <- consensus_draws(task, group)
   n <- ncol(draws)
   sorted <- order(position)
   shares <- position_shares(draws)[, sorted]
@@ -110,7 +113,7 @@ consensus_table <- function(task, group = "witnesses", position = task$median,
     draws[, sorted[-n], drop = FALSE] < draws[, sorted[-1], drop = FALSE]
   )
   checked <- grepl("^(prior_)?position", task$diagnostics$variable)
-  noise <- 0.5 / sqrt(min(task$diagnostics$ess[checked]))
+  noise <- 0.5 / sqrt(min(task$diagnostics$ess[checked], nrow(draws)))
   tied_next <- c(ahead < 0.5 + min(max(0.05, 3 * noise), 0.45), FALSE)
   ends <- position_interval(shares, level)
   truth <- if (group == "witnesses") {

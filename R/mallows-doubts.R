@@ -1,10 +1,10 @@
 # Every doubt is printed with the fit. All but these also warn while fitting.
 quiet_mallows_doubts <- c(
-  "silent", "one_witness", "near_chance", "weak_prior", "camps", "set_aside"
+  "silent", "one_witness", "near_chance", "weak_prior", "set_aside"
 )
 
 signal_mallows_doubts <- function(fit) {
-  doubts <- doubt_messages(mallows_doubts(fit, search = FALSE))
+  doubts <- doubt_messages(mallows_doubts(fit))
   if ("set_aside" %in% names(doubts)) {
     inform_judgr("set_aside", "{doubts[names(doubts) == 'set_aside']}")
   }
@@ -21,12 +21,11 @@ signal_mallows_doubts <- function(fit) {
 
 #' What a user should know before trusting a Mallows fit
 #' @param fit A `mallows_fit`.
-#' @param search Flag: look also for camps, which takes some time?
 #' @return List of `doubt()`s.
 #' @noRd
-mallows_doubts <- function(fit, search = TRUE) {
+mallows_doubts <- function(fit) {
   do.call(c, lapply(seq_along(fit$tasks), function(k) {
-    task_doubts(fit$tasks[[k]], fit$task_labels[k], if (search) fit)
+    task_doubts(fit$tasks[[k]], fit$task_labels[k], fit)
   }))
 }
 
@@ -34,13 +33,12 @@ task_doubts <- function(task, label, fit) {
   c(
     mixing_doubts(task, label), coverage_doubts(task, label),
     set_aside_doubt(task, label), conflict_doubt(task, label),
-    if (!is.null(fit)) camp_doubts(task, label, fit),
-    agreement_doubts(task, label)
+    camp_doubts(task, label, fit$settings), agreement_doubts(task, label)
   )
 }
 
-has_converged <- function(diagnostics) {
-  max(diagnostics$rhat) <= 1.05 && min(diagnostics$ess) >= 100
+has_converged <- function(diagnostics, rhat = 1.05, ess = 100) {
+  max(diagnostics$rhat) <= rhat && min(diagnostics$ess) >= ess
 }
 
 mixing_doubts <- function(task, label) {
@@ -49,16 +47,23 @@ mixing_doubts <- function(task, label) {
     return(NULL)
   }
   if (isFALSE(task$same_camps)) {
-    doubt("convergence", "The chains did not find the same
+    doubt("convergence", "The searches did not find the same
       camps{in_task(label)}, so the data do not settle them, and another seed
       may give others. Do not report this fit. Try fewer `camps`.")
   } else if (max(checks$rhat) > 1.05) {
+    advice <- if (!is.null(task$camps)) {
+      " If that does not help, try fewer `camps`."
+    } else if (!is.null(task$choice)) {
+      ""
+    } else {
+      sentence(" If that does not help, people may fall into camps with
+                different orders: try {camps_advice(task)}.")
+    }
     doubt("convergence", "The chains disagree about {.val
       {checks$variable[which.max(checks$rhat)]}}{in_task(label)} (R-hat =
       {format_fixed(max(checks$rhat))}), so another seed may give another
       answer. Do not report this fit. Run it for longer, with more `draws` or
-      `thin = {min(8 * task$thin, 1e4)}`. If that does not help, people may fall
-      into camps with different orders: try `camps = 1:4`.")
+      `thin = {min(8 * task$thin, 1e4)}`.{advice}")
   } else {
     doubt("convergence", "The chains hold only about {round(min(checks$ess))}
       independent draws of {.val

@@ -47,14 +47,15 @@ run_chain <- function(chain, task, sweeps, held = NULL,
                       start = list(witnesses = NULL, prior = NULL)) {
   draws <- .Call(
     C_mallows_chain, task$model, task$witnesses, task$prior,
-    reporting(sweeps, task),
+    chain_settings(sweeps, task),
     list(witnesses = held$witnesses, prior = held$prior), start
   )
   if (is.null(task$prior)) draws[c("position", "hyper")] else draws
 }
 
-# A long chain reports its progress as it goes.
-reporting <- function(sweeps, task) {
+# As the C code reads them. A long chain reports its progress as it goes.
+chain_settings <- function(sweeps, task) {
+  sweeps$resample <- sweeps$resample %||% 0L
   c(sweeps, list(report = if (is_long(task, sweeps)) job_progress()))
 }
 
@@ -74,7 +75,7 @@ bind_chains <- function(chains, draws) {
 #' Fit one task
 #' @inheritParams sample_task
 #' @return `task` with all that `sample_until_mixed()` and `add_truth()` add,
-#'   and its `median`.
+#'   its `median`, and any `minority` and `resampled` positions.
 #' @noRd
 fit_task <- function(task, settings) {
   if (any(settings$camps > 1)) task <- fit_camps(task, settings)
@@ -83,6 +84,8 @@ fit_task <- function(task, settings) {
   }
   task <- sample_until_mixed(task, settings)
   task$median <- median_order(task$draws$position)
+  if (length(settings$camps) == 1) task$minority <- find_minority(task$witnesses)
+  if (needs_resampling(task)) task$resampled <- resample_task(task, settings)
   add_truth(task, settings)
 }
 

@@ -87,7 +87,7 @@ tidy.mallows_fit <- function(x,
 # Some summary of the draws, as the columns for the consensus and for the truth.
 both_probabilities <- function(task, group, summarise) {
   list(
-    probability = summarise(task_group(task, group)$position),
+    probability = summarise(consensus_draws(task, group)),
     truth_probability = if (group == "prior") {
       NA_real_
     } else {
@@ -142,7 +142,7 @@ glance.mallows_fit <- function(x, ...) {
 }
 
 glance_task <- function(task, shared_error = NA) {
-  draws <- task$draws$position
+  draws <- consensus_draws(task)
   later <- outer(task$median, task$median, ">")
   tibble::tibble(
     n_items = length(task$items), n_participants = sum(task$witnesses$count),

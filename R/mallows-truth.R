@@ -19,11 +19,11 @@ check_about <- function(about, group, call = caller_env()) {
 
 # Where nothing sets the truth apart, its draws are those of the consensus.
 truth_draws <- function(task) {
-  task$tempered %||% task$draws$position
+  task$tempered %||% consensus_draws(task)
 }
 
 position_draws <- function(task, group, about) {
-  if (about == "truth") truth_draws(task) else task_group(task, group)$position
+  if (about == "truth") truth_draws(task) else consensus_draws(task, group)
 }
 
 #' The power to which each answer's likelihood is raised

@@ -29,8 +29,9 @@ SEXP judgr_mallows_each_log_lik(SEXP model, SEXP answers, SEXP places,
                                 SEXP hyper);
 SEXP judgr_mallows_moved_log_lik(SEXP model, SEXP answers, SEXP places,
                                  SEXP hyper);
+SEXP judgr_mallows_summits(SEXP model, SEXP answers, SEXP n_camps, SEXP tries);
 SEXP judgr_mallows_camps(SEXP model, SEXP answers, SEXP sweeps, SEXP n_camps,
-                         SEXP tries);
+                         SEXP summits, SEXP start);
 SEXP judgr_mallows_replicate(SEXP answers, SEXP people, SEXP theta);
 SEXP judgr_mixed_fit(SEXP network, SEXP choice, SEXP control, SEXP wanted);
 SEXP judgr_mixed_draw(SEXP network, SEXP choice, SEXP normals);
@@ -64,7 +65,8 @@ static const R_CallMethodDef calls[] = {
      (DL_FUNC)(void (*)(void))judgr_mallows_each_log_lik, 4},
     {"mallows_moved_log_lik",
      (DL_FUNC)(void (*)(void))judgr_mallows_moved_log_lik, 4},
-    {"mallows_camps", (DL_FUNC)(void (*)(void))judgr_mallows_camps, 5},
+    {"mallows_summits", (DL_FUNC)(void (*)(void))judgr_mallows_summits, 4},
+    {"mallows_camps", (DL_FUNC)(void (*)(void))judgr_mallows_camps, 6},
     {"mallows_replicate", (DL_FUNC)(void (*)(void))judgr_mallows_replicate, 3},
     {"mixed_fit", (DL_FUNC)(void (*)(void))judgr_mixed_fit, 4},
     {"mixed_draw", (DL_FUNC)(void (*)(void))judgr_mixed_draw, 3},

@@ -60,13 +60,14 @@ static void report_to_r(void *function, double share) {
   GetRNGstate();
 }
 
-/* `sweeps` may have a function to `report` to. */
+/* `sweeps` has a function to `report` to, or NULL. */
 static chain_settings r_sweeps(SEXP sweeps) {
   SEXP report = r_field(sweeps, "report");
   const chain_settings settings = {
       .warmup = r_int(r_field(sweeps, "warmup"), 0, INT_MAX),
       .draws = r_int(r_field(sweeps, "draws"), 1, INT_MAX),
       .thin = r_int(r_field(sweeps, "thin"), 1, INT_MAX),
+      .resample = r_int(r_field(sweeps, "resample"), 0, 1),
       .progress = {Rf_isFunction(report) ? report_to_r : NULL, report}};
   return settings;
 }
@@ -188,23 +189,69 @@ SEXP judgr_mallows_moved_log_lik(SEXP model, SEXP answers, SEXP places,
   return out;
 }
 
+/* An unprotected list, into which `kept` points. */
+static SEXP r_camps_draws(R_xlen_t draws, int n, int n_camps,
+                          camps_draws *kept) {
+  const char *names[] = {"position", "hyper", "share", "log_lik", ""};
+  SEXP out = PROTECT(Rf_mkNamed(VECSXP, names));
+  kept->place = r_new_ints(out, 0, draws * n * n_camps);
+  kept->hyper = r_new_doubles(out, 1, draws * N_HYPERS);
+  kept->share = r_new_doubles(out, 2, draws * n_camps);
+  kept->log_lik = r_new_doubles(out, 3, draws);
+  UNPROTECT(1);
+  return out;
+}
+
+SEXP judgr_mallows_summits(SEXP model, SEXP answers, SEXP n_camps, SEXP tries) {
+  judgr_host host = r_host();
+  const group_model spec = r_individuals(model, answers);
+  const int size = r_int(n_camps, 1, MOST_CAMPS),
+            attempts = r_int(tries, 1, INT_MAX);
+  camps_draws kept;
+  SEXP out = PROTECT(r_camps_draws(attempts, spec.data.n_items, size, &kept));
+  GetRNGstate();
+  camps_search(&host, &spec, size, attempts, &kept);
+  PutRNGstate();
+  UNPROTECT(1);
+  return out;
+}
+
+/* Draws of a mixture, with a column for each in `position`, `hyper` and
+ * `share`. */
+static summit_list r_summits(const judgr_host *host, const group_model *model,
+                             SEXP list, int n_camps) {
+  const size_t n = model->data.n_items;
+  int size;
+  int *orders = r_orders(host, r_field(list, "position"), (int)n, &size);
+  size /= n_camps;
+  const double *hyper =
+      r_doubles(r_field(list, "hyper"), (R_xlen_t)size * N_HYPERS);
+  const double *share =
+      r_doubles(r_field(list, "share"), (R_xlen_t)size * n_camps);
+  mixture_point *point = host_alloc(host, size, sizeof *point);
+  for (size_t row = 0; row < (size_t)size; row++) {
+    point[row].orders = orders + row * n_camps * n;
+    for (int k = 0; k < n_camps; k++)
+      point[row].share[k] = share[row * n_camps + k];
+    group_read_hyper(model, hyper + row * N_HYPERS, point[row].hyper);
+  }
+  return (summit_list){size, point};
+}
+
+/* The chain starts at summit number `start`, from 1. */
 SEXP judgr_mallows_camps(SEXP model, SEXP answers, SEXP sweeps, SEXP n_camps,
-                         SEXP tries) {
+                         SEXP summits, SEXP start) {
   judgr_host host = r_host();
   const group_model spec = r_individuals(model, answers);
   const chain_settings settings = r_sweeps(sweeps);
-  const int size = r_int(n_camps, 1, MOST_CAMPS),
-            attempts = r_int(tries, 0, INT_MAX);
-  const R_xlen_t draws = settings.draws;
-  const char *names[] = {"position", "hyper", "share", "log_lik", ""};
-  SEXP out = PROTECT(Rf_mkNamed(VECSXP, names));
-  const camps_draws kept = {
-      .place = r_new_ints(out, 0, draws * spec.data.n_items * size),
-      .hyper = r_new_doubles(out, 1, draws * N_HYPERS),
-      .share = r_new_doubles(out, 2, draws * size),
-      .log_lik = r_new_doubles(out, 3, draws)};
+  const int size = r_int(n_camps, 1, MOST_CAMPS);
+  const summit_list list = r_summits(&host, &spec, summits, size);
+  const mixture_point *first = list.summit + r_int(start, 1, list.size) - 1;
+  camps_draws kept;
+  SEXP out =
+      PROTECT(r_camps_draws(settings.draws, spec.data.n_items, size, &kept));
   GetRNGstate();
-  camps_run(&host, &spec, size, attempts, &settings, &kept);
+  camps_run(&host, &spec, size, &list, first, &settings, &kept);
   PutRNGstate();
   UNPROTECT(1);
   return out;

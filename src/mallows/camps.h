@@ -8,7 +8,7 @@
 #define JUDGR_MALLOWS_CAMPS_H
 
 #include "mallows/chain.h"
-#include "mallows/mixture.h"
+#include "mallows/summits.h"
 
 typedef struct {
   int *place;      /* [draws x n x camps] by column, from 1 */
@@ -17,10 +17,13 @@ typedef struct {
   double *log_lik; /* [draws] with camps and thetas integrated out */
 } camps_draws;
 
-/* The chain starts from the best of a search with `tries` fresh starts for a
- * camp. Of `settings` it uses the lengths and the progress. */
+/* Writes the summit that each of `tries` climbs reached, as a draw. */
+void camps_search(judgr_host *host, const group_model *model, int n_camps,
+                  int tries, const camps_draws *out);
+
+/* Of `settings`, this uses the lengths, `resample` and the progress. */
 void camps_run(judgr_host *host, const group_model *model, int n_camps,
-               int tries, const chain_settings *settings,
-               const camps_draws *out);
+               const summit_list *summits, const mixture_point *start,
+               const chain_settings *settings, const camps_draws *out);
 
 #endif

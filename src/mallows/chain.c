@@ -81,12 +81,7 @@ static void resume(chain *c, int which, const chain_settings *settings) {
   const double *values = settings->start_hyper;
   group *g = c->j.group + which;
   double hyper[N_HYPERS];
-  /* Rounding must not carry a value that is fixed, or at a bound, beyond it. */
-  for (int k = 0; k < N_HYPERS; k++) {
-    const hyperprior *prior = g->model->prior + k;
-    hyper[k] = fmin(fmax(log(values[N_HYPERS * which + k]), prior->lower),
-                    prior->upper);
-  }
+  group_read_hyper(g->model, values + (size_t)N_HYPERS * which, hyper);
   group_set_hyper(g, hyper);
   group_set_order(g, settings->start[which]);
   if (which == PRIOR_GROUP)
@@ -214,11 +209,21 @@ static void record(const chain *c, size_t draw, size_t draws,
 
 void chain_run(judgr_host *host, const joint_model *model,
                const chain_settings *settings, const chain_draws *out) {
-  chain c = chain_new(host, model, settings);
+  const responses *data = &model->group[WITNESSES].data;
+  double *count = host_doubles(host, data->n_people);
+  memcpy(count, data->count, (size_t)data->n_people * sizeof(double));
+  joint_model own = *model;
+  own.group[WITNESSES].data.count = count;
+  chain c = chain_new(host, &own, settings);
   const size_t warmup = settings->warmup, thin = settings->thin;
   const size_t sweeps = warmup + thin * settings->draws;
   for (size_t done = 0; done < sweeps; done++) {
-    if (done % c.period == 0)
+    const int resamples = chain_resamples(settings, done);
+    if (resamples) {
+      responses_resample(host, data, count);
+      group_recount(c.j.group + WITNESSES);
+    }
+    if (done % c.period == 0 || resamples)
       refresh(&c, done < warmup);
     sweep(&c, done < warmup);
     if (done >= warmup && (done - warmup + 1) % thin == 0)

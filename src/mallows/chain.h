@@ -15,12 +15,19 @@ typedef struct {
 
 typedef struct {
   int warmup, draws, thin; /* sweeps before, draws kept, sweeps per draw */
-  const int *held[2];      /* [n] or NULL: an order to hold each group at */
+  int resample; /* are the people drawn afresh before each draw's sweeps? */
+  const int *held[2]; /* [n] or NULL: an order to hold each group at */
   /* Where an earlier chain ended, or NULL to start at random. */
   const int *start[2];       /* [n] each group's order */
   const double *start_hyper; /* [2 N_HYPERS + 1] as drawn, then theta_star */
   chain_progress progress;
 } chain_settings;
+
+static inline int chain_resamples(const chain_settings *settings, size_t done) {
+  const size_t warmup = settings->warmup;
+  return settings->resample && done >= warmup &&
+         (done - warmup) % (size_t)settings->thin == 0;
+}
 
 /* Reports sweep `done` of `sweeps`, in fifty steps. */
 static inline void chain_report(const chain_progress *progress, size_t done,

@@ -12,11 +12,11 @@ static group_state state_new(const group *g) {
   return state;
 }
 
-static void start_shared(group *g) {
+static void count_shared(group *g) {
   const responses *data = &g->model->data;
   const size_t n = g->n;
   double pairs = 0, gain = 0;
-  g->power = host_doubles(g->host, n + 1);
+  memset(g->power, 0, (n + 1) * sizeof(double));
   for (int person = 0; person < data->n_people; person++) {
     responses_powers(data, person, data->count[person], g->scratch, g->power);
     pairs += data->count[person] * responses_pairs(data, person);
@@ -25,7 +25,7 @@ static void start_shared(group *g) {
   responses_margin(g->host, data, data->count, g->margin);
   for (size_t a = 0; a < n; a++) {
     for (size_t b = a + 1; b < n; b++)
-      gain += g->margin[a * n + b];
+      gain += g->margin[g->now.order[a] * n + g->now.order[b]];
   }
   g->now.total = (pairs - gain) / 2;
 }
@@ -67,20 +67,39 @@ group group_new(judgr_host *host, const group_model *model) {
   g.saved = state_new(&g);
   for (int item = 0; item < n; item++)
     g.now.order[item] = g.now.place[item] = item;
-  if (model->shared)
-    start_shared(&g);
-  else
+  if (model->shared) {
+    g.power = host_doubles(host, (size_t)n + 1);
+    count_shared(&g);
+  } else {
     start_individual(&g);
+  }
   const double hyper[] = {model->prior[HYPER_MEAN].centre,
                           model->prior[HYPER_SHAPE].centre};
   group_set_hyper(&g, hyper);
   return g;
 }
 
+void group_recount(group *g) {
+  g->n_tallied = 0;
+  if (g->model->shared) {
+    count_shared(g);
+    group_set_hyper(g, g->now.hyper);
+  }
+}
+
 double group_shape(const group_model *model, const double *hyper) {
   return model->rate > 0 && !model->shared
              ? exp(hyper[HYPER_MEAN]) * model->rate
              : exp(hyper[HYPER_SHAPE]);
+}
+
+/* Rounding must not carry a value that is fixed, or at a bound, beyond it. */
+void group_read_hyper(const group_model *model, const double *drawn,
+                      double *hyper) {
+  for (int k = 0; k < N_HYPERS; k++) {
+    const hyperprior *prior = model->prior + k;
+    hyper[k] = fmin(fmax(log(drawn[k]), prior->lower), prior->upper);
+  }
 }
 
 double group_log_prior(const group_model *model, const double *hyper) {
@@ -160,7 +179,7 @@ void group_tally(group *g) {
   memset(g->tally, 0, g->table.n_cells * sizeof(double));
   for (int person = 0; person < data->n_people; person++) {
     const size_t cell = g->table.first_cell[person] + g->now.distance[person];
-    if (g->tally[cell] == 0)
+    if (g->tally[cell] == 0 && data->count[person] > 0)
       g->tallied[g->n_tallied++] = person;
     g->tally[cell] += data->count[person];
   }

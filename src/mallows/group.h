@@ -57,8 +57,15 @@ typedef struct {
 /* Starts at the items' own order, and the centres of the hyperpriors. */
 group group_new(judgr_host *host, const group_model *model);
 
+/* To be called when the counts of the model's data have changed. */
+void group_recount(group *g);
+
 double group_shape(const group_model *model, const double *hyper);
 double group_log_prior(const group_model *model, const double *hyper);
+
+/* From the mean and shape, as a chain records them, to hyper [N_HYPERS]. */
+void group_read_hyper(const group_model *model, const double *drawn,
+                      double *hyper);
 
 void group_set_hyper(group *g, const double *hyper);
 void group_set_order(group *g, const int *order);

@@ -3,16 +3,31 @@
 #include <math.h>
 
 #include "mallows/exponential.h"
+#include "numeric/vector.h"
 #include "ranks/orders.h"
 
 /* A likelihood this far from an answer's best counts as only this far. */
 static const double LOG_REACH = 600;
 
+/* Up to this many people, multiplying is quicker than a logarithm. */
+enum { RARE = 4 };
+
+static void start_cells(mixture *m) {
+  const ability_table *table = &m->g.table;
+  m->entry_of_cell = host_ints(m->g.host, table->n_cells);
+  m->factor = host_doubles(m->g.host, 3 * table->n_cells);
+  m->cell_person = host_ints(m->g.host, table->n_cells);
+  for (int person = 0; person < m->n_people; person++) {
+    for (int d = responses_pairs(&m->model->data, person); d >= 0; d--)
+      m->cell_person[table->first_cell[person] + d] = person;
+  }
+}
+
 mixture mixture_new(judgr_host *host, const group_model *model, int n_camps) {
   const size_t people = model->data.n_people, n = model->data.n_items;
   mixture m = {.n_camps = n_camps,
                .n_people = (int)people,
-               .count = model->data.count,
+               .count = host_doubles(host, people),
                .model = host_alloc(host, 1, sizeof(group_model))};
   *m.model = *model;
   m.g = group_new(host, m.model);
@@ -28,13 +43,89 @@ mixture mixture_new(judgr_host *host, const group_model *model, int n_camps) {
     c->count = host_doubles(host, people);
     c->density = host_doubles(host, people);
   }
-  m.top = host_doubles(host, people);
+  m.rare = host_ints(host, RARE * people);
+  m.common = host_ints(host, people);
+  m.total = host_doubles(host, people);
+  m.others = host_doubles(host, people);
+  m.fresh = host_doubles(host, people);
+  m.by_place = host_doubles(host, n);
+  m.order = host_ints(host, n);
   m.entry_person = host_ints(host, people * n_camps);
   m.entry_distance = host_ints(host, people * n_camps);
   m.entry_count = host_doubles(host, people * n_camps);
   if (m.g.table.n_cells < 4 * people * n_camps)
-    m.entry_of_cell = host_ints(host, m.g.table.n_cells);
+    start_cells(&m);
+  memcpy(m.count, model->data.count, people * sizeof(double));
+  mixture_recount(&m);
   return m;
+}
+
+mixture_point mixture_point_new(const mixture *m) {
+  const mixture_point point = {
+      .orders = host_ints(m->g.host, (size_t)m->n_camps * m->g.n)};
+  return point;
+}
+
+void mixture_note(const mixture *m, mixture_point *point) {
+  for (int k = 0; k < m->n_camps; k++) {
+    order_copy(point->orders + (size_t)k * m->g.n, m->camps[k].state.order,
+               m->g.n);
+    point->share[k] = m->camps[k].share;
+  }
+  memcpy(point->hyper, m->g.now.hyper, sizeof point->hyper);
+}
+
+void mixture_go(mixture *m, const mixture_point *point) {
+  for (int k = 0; k < m->n_camps; k++) {
+    group_set_order(mixture_enter(m, k), point->orders + (size_t)k * m->g.n);
+    m->camps[k].share = point->share[k];
+  }
+  group_set_hyper(&m->g, point->hyper);
+  mixture_measure(m);
+}
+
+void mixture_recount(mixture *m) {
+  m->n_rare = m->n_common = 0;
+  for (int person = 0; person < m->n_people; person++) {
+    const double count = m->count[person];
+    if (count > RARE || count != floor(count))
+      m->common[m->n_common++] = person;
+    else
+      for (int k = 0; k < (int)count; k++)
+        m->rare[m->n_rare++] = person;
+  }
+}
+
+/* Totals lie near 1, so that a product of many saves most of the logarithms. */
+static double log_product(const double *x, const int *which, int size) {
+  double a = 1, b = 1, c = 1, d = 1, sum = 0;
+  int i = 0;
+  for (; i + 4 <= size; i += 4) {
+    a *= x[which[i]];
+    b *= x[which[i + 1]];
+    c *= x[which[i + 2]];
+    d *= x[which[i + 3]];
+  }
+  for (; i < size; i++)
+    a *= x[which[i]];
+  const double product = (a * b) * (c * d);
+  if (product > 1e-200 && product < 1e200)
+    return log(product);
+  for (i = 0; i < size; i++)
+    sum += log(x[which[i]]);
+  return sum;
+}
+
+double mixture_log_total(const mixture *m) {
+  enum { BLOCK = 96 };
+  double sum = 0;
+  for (int first = 0; first < m->n_rare; first += BLOCK) {
+    const int left = m->n_rare - first;
+    sum += log_product(m->total, m->rare + first, left < BLOCK ? left : BLOCK);
+  }
+  for (int k = 0; k < m->n_common; k++)
+    sum += m->count[m->common[k]] * log(m->total[m->common[k]]);
+  return sum;
 }
 
 group *mixture_enter(mixture *m, int k) {
@@ -46,11 +137,6 @@ group *mixture_enter(mixture *m, int k) {
   return &m->g;
 }
 
-static double own_log_lik(mixture *m, int k, int person) {
-  return ability_log_lik(&m->g.table, person,
-                         m->camps[k].state.distance[person]);
-}
-
 static double total_density(const mixture *m, int person) {
   double total = 0;
   for (int k = 0; k < m->n_camps; k++)
@@ -58,22 +144,48 @@ static double total_density(const mixture *m, int person) {
   return total;
 }
 
-double mixture_measure(mixture *m) {
-  double log_lik = 0;
-  for (int person = 0; person < m->n_people; person++) {
-    double own[MOST_CAMPS], top = -INFINITY;
-    for (int k = 0; k < m->n_camps; k++) {
-      own[k] = own_log_lik(m, k, person);
-      top = own[k] > top ? own[k] : top;
-    }
-    exp_relative(own, m->n_camps, top, -LOG_REACH);
-    for (int k = 0; k < m->n_camps; k++)
-      m->camps[k].density[person] = own[k];
-    m->top[person] = top;
-    log_lik += m->count[person] * (top + log(total_density(m, person)));
+/* The factors that would cross from one pattern's cells to the next are never
+ * used. */
+static void fill_factors(mixture *m) {
+  ability_table *table = &m->g.table;
+  double before = 0;
+  for (size_t cell = 0; cell < table->n_cells; cell++) {
+    const int person = m->cell_person[cell];
+    const double own =
+        ability_log_lik(table, person, (int)(cell - table->first_cell[person]));
+    m->factor[3 * cell] = exp(before - own);
+    m->factor[3 * cell + 1] = 1;
+    if (cell > 0)
+      m->factor[3 * cell - 1] = 1 / m->factor[3 * cell];
+    before = own;
   }
-  host_tick(m->g.host, 30.0 * m->n_people * m->n_camps);
-  return log_lik;
+}
+
+/* One camp at a time, so that the exponentials vectorise. */
+double mixture_measure(mixture *m) {
+  const int people = m->n_people;
+  double *top = m->fresh, *total = m->total;
+  if (m->factor)
+    fill_factors(m);
+  for (int k = 0; k < m->n_camps; k++) {
+    double *own = m->camps[k].density;
+    const int *distance = m->camps[k].state.distance;
+    for (int i = 0; i < people; i++) {
+      const double x = ability_log_lik(&m->g.table, i, distance[i]);
+      const double best = k > 0 ? top[i] : x;
+      own[i] = x;
+      top[i] = x > best ? x : best;
+    }
+  }
+  memset(total, 0, (size_t)people * sizeof(double));
+  for (camp *c = m->camps; c < m->camps + m->n_camps; c++) {
+    vector_add(people, -1, top, c->density);
+    exp_relative(c->density, people, 0, -LOG_REACH);
+    vector_add(people, c->share, c->density, total);
+  }
+  host_tick(m->g.host, 30.0 * people * m->n_camps);
+  m->log_lik = vector_dot(people, m->count, top) + mixture_log_total(m);
+  return m->log_lik;
 }
 
 static void deal_answer(mixture *m, int person, int expect) {
@@ -167,51 +279,4 @@ void mixture_update_hyper(mixture *m, int tune) {
       slice_update(m->g.host, hyper_density, &target, x,
                    hyper_density(x, &target), m->g.width + target.index, tune);
   }
-}
-
-/* The gain in log likelihood from a camp's present distances, over those that
- * its densities are for. Writes the new densities to `fresh`. */
-static double gain_of_move(mixture *m, int k, double *fresh) {
-  const camp *c = m->camps + k;
-  double gain = 0, product = 1;
-  for (int person = 0; person < m->n_people; person++) {
-    const double x =
-        fmax(fmin(own_log_lik(m, k, person) - m->top[person], LOG_REACH),
-             -LOG_REACH);
-    fresh[person] = x > 0 ? exp(x) : exp_negative(x);
-    double others = 0;
-    for (int other = 0; other < m->n_camps; other++)
-      others += other == k
-                    ? 0
-                    : m->camps[other].share * m->camps[other].density[person];
-    const double ratio = (others + c->share * fresh[person]) /
-                         (others + c->share * c->density[person]);
-    /* Multiplying saves most of the logarithms. */
-    if (m->count[person] == 1 && product < 1e100 && product > 1e-100)
-      product *= ratio;
-    else if (m->count[person] == 1) {
-      gain += log(product);
-      product = ratio;
-    } else
-      gain += m->count[person] * log(ratio);
-  }
-  host_tick(m->g.host, 30.0 * m->n_people);
-  return gain + log(product);
-}
-
-int mixture_swap_neighbours(mixture *m, int k, int climb) {
-  group *g = mixture_enter(m, k);
-  int swaps = 0;
-  for (int place = 0; place + 1 < g->n; place++) {
-    group_swap(g, place);
-    const double gain = gain_of_move(m, k, g->weight);
-    if (climb ? gain > 1e-9 : g->host->uniform() * (1 + exp(-gain)) < 1) {
-      memcpy(m->camps[k].density, g->weight,
-             (size_t)m->n_people * sizeof(double));
-      swaps++;
-    } else {
-      group_swap(g, place);
-    }
-  }
-  return swaps;
 }

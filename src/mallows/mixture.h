@@ -15,16 +15,29 @@ typedef struct {
   group_state state; /* its `hyper` is not used */
   double share;
   double *count;   /* [people] how many who gave each answer are in it */
-  double *density; /* [people] each answer's likelihood, over `top` */
+  double *density; /* [people] each answer's likelihood, over its best */
 } camp;
 
 typedef struct {
   int n_camps, n_people;
-  const double *count; /* [people] the data's */
-  group_model *model;  /* a copy, whose counts are the entered camp's */
+  double *count;      /* [people] the data's, or those of a resample */
+  group_model *model; /* a copy, whose counts are the entered camp's */
   group g;
   camp camps[MOST_CAMPS];
-  double *top; /* [people] the log of each answer's best likelihood */
+  double log_lik; /* with camps and thetas integrated out */
+
+  /* The answers that few people gave, once for each, and those that many did.
+   */
+  int n_rare, *rare, n_common, *common;
+
+  /* [3 cells], or NULL if those are many: a cell's likelihood times these is
+   * that one swap nearer, as it is, and one swap further. */
+  double *factor;
+  int *cell_person; /* [cells] someone whose answer could be in each */
+
+  double *total, *others, *fresh; /* [people] scratch */
+  double *by_place;               /* [n] scratch */
+  int *order;                     /* [n] scratch */
 
   /* The members of all the camps, with equal likelihoods merged. */
   size_t n_entries;
@@ -32,7 +45,24 @@ typedef struct {
   double *entry_count;
 } mixture;
 
+/* All that sets the likelihood. */
+typedef struct {
+  int *orders; /* [camps x n], by row */
+  double share[MOST_CAMPS], hyper[N_HYPERS];
+} mixture_point;
+
 mixture mixture_new(judgr_host *host, const group_model *model, int n_camps);
+mixture_point mixture_point_new(const mixture *m);
+
+/* Notes where the mixture stands; or takes it there, and measures it. */
+void mixture_note(const mixture *m, mixture_point *point);
+void mixture_go(mixture *m, const mixture_point *point);
+
+/* To be called when `count` has changed. */
+void mixture_recount(mixture *m);
+
+/* The sum over people of the logarithm of their answer's `total`. */
+double mixture_log_total(const mixture *m);
 
 group *mixture_enter(mixture *m, int k);
 
@@ -45,10 +75,5 @@ void mixture_deal(mixture *m, int expect);
 
 /* Updates the hyperparameters, given who is in which camp. */
 void mixture_update_hyper(mixture *m, int tune);
-
-/* Offers to swap each pair of neighbours in a camp's order, with people free to
- * change camps. With `climb`, takes just the swaps that gain. The densities
- * must be up to date, and stay so. Returns the number of swaps made. */
-int mixture_swap_neighbours(mixture *m, int k, int climb);
 
 #endif

@@ -1,5 +1,7 @@
 #include "ranks/responses.h"
 
+#include <math.h>
+
 #include "ranks/orders.h"
 
 /* The end of the tied group that starts at `first`. */
@@ -85,6 +87,21 @@ void responses_margin(judgr_host *host, const responses *data,
   }
   for (size_t a = 0; a < n; a++)
     margin[a * n + a] = 0;
+}
+
+void responses_resample(judgr_host *host, const responses *data,
+                        double *count) {
+  double rest = 0;
+  for (int person = 0; person < data->n_people; person++)
+    rest += data->count[person];
+  double left = round(rest);
+  for (int person = 0; person < data->n_people; person++) {
+    const double own = data->count[person];
+    count[person] = own < rest ? host->binomial(left, own / rest) : left;
+    left -= count[person];
+    rest -= own;
+  }
+  host_tick(host, 100.0 * data->n_people);
 }
 
 void responses_complete(const judgr_host *host, const responses *data,

@@ -47,6 +47,10 @@ int responses_distance(const responses *data, int person, const int *place);
 void responses_margin(judgr_host *host, const responses *data,
                       const double *weight, double *margin);
 
+/* Draws as many people again, with replacement, and writes how many gave each
+ * answer to count [n_people]. */
+void responses_resample(judgr_host *host, const responses *data, double *count);
+
 /* Writes the covered items and then the rest to order [n_items], breaking ties
  * at random. `seen` [n_items] is scratch. */
 void responses_complete(const judgr_host *host, const responses *data,

@@ -34,27 +34,31 @@ prior_conflicts <- function(task) {
     opposed_share(task$witnesses, natural) > 0.5 + 1.645 * guess_sd
 }
 
-agreement_doubts <- function(task, label) {
+#' Doubts about how far people agree, with each other and with a prior group
+#' @param words List from `mallows_words()`.
+#' @inheritParams find_conflicts
+#' @inheritParams gap_doubts
+#' @noRd
+agreement_doubts <- function(task, label, words = mallows_words(truth = TRUE)) {
   has_prior <- !is.null(task$prior)
   c(
     if (has_prior && prior_conflicts(task)) {
-      doubt("conflict", "The witnesses clearly conflict with the prior
-        group{in_task(label)}. Either the events did not run as people expect,
-        or the witnesses are wrong. Check that positions run the same way in
-        both, and compare the fit without `prior`.")
+      doubt("conflict", "The {words$people} clearly conflict with the prior
+        group{in_task(label)}. {words$conflict} Check that positions run the
+        same way in both, and compare the fit without `prior`.")
     },
     if (!has_prior && sum(task$witnesses$count) == 1) {
-      doubt("one_witness", "With one witness and no prior group{in_task(label)},
-        the order is that person's own, and how sure it is rests on the prior
-        for theta alone.")
+      doubt("one_witness", "With one {words$person} and no prior
+        group{in_task(label)}, the order is that person's own, and how sure it
+        is rests on the prior for theta alone.")
     },
     if (near_chance(task, "witnesses")) {
-      doubt("near_chance", "The witnesses agree little more than guessers
-        would{in_task(label)}.")
+      doubt("near_chance", "The {words$people} agree little more than
+        {words$chance} would{in_task(label)}.")
     },
     if (has_prior && near_chance(task, "prior")) {
-      doubt("weak_prior", "The prior group agrees little more than guessers
-        would{in_task(label)}.")
+      doubt("weak_prior", "The prior group agrees little more than
+        {words$chance} would{in_task(label)}.")
     }
   )
 }

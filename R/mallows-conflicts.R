@@ -83,20 +83,18 @@ conflict_table <- function(task) {
   )
 }
 
-conflict_doubt <- function(task, label) {
+conflict_doubt <- function(task, label, words = mallows_words(truth = TRUE)) {
   found <- conflict_table(task)
   if (nrow(found) == 0) {
     return(NULL)
   }
   shown <- utils::head(found, 5)
   places <- sprintf(
-    "\"%s\" (%d for the witnesses, %d for the prior group)",
-    short_labels(shown$item), shown$witnesses, shown$prior
+    "\"%s\" (%d for the %s, %d for the prior group)",
+    short_labels(shown$item), shown$witnesses, words$people, shown$prior
   )
   if (nrow(found) > 5) places <- c(places, paste(nrow(found) - 5, "more"))
-  doubt("item_conflict", "The witnesses and the prior group
+  doubt("item_conflict", "The {words$people} and the prior group
     conflict{in_task(label)} on the position of {places}.
-    Something unusual may have happened, which the
-    consensus can hide. The intervals for the truth reach both
-    places.", items = found$item)
+    {words$item_conflict}", items = found$item)
 }

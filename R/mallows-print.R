@@ -3,11 +3,14 @@
 #' `print()` gives the order, any doubt about it, and what to call next.
 #' `summary()` adds the tables behind it.
 #'
+#' With `shared_error = 0`, or with camps, the orderings are taken as
+#' preferences. Both then speak of agreement, and show no figures for a truth.
+#'
 #' @param x,object A fit from [mallows_fit()].
 #' @param ... Not used.
 #' @return `print()` returns the fit, invisibly. `summary()` gives a list with
-#'   the tibbles `consensus`, `parameters` and `fit`, and with the sentences of
-#'   its `heading` and `doubts`.
+#'   the tibbles `consensus`, `parameters` and `fit`, with the sentences of its
+#'   `heading` and `doubts`, and with the flag `has_truth`.
 #' @examples
 #' set.seed(1)
 #' summary(mallows_fit(sim_events[sim_events$task == "clay", ]))
@@ -15,40 +18,22 @@
 print.mallows_fit <- function(x, ...) {
   x <- check_mallows_fit(x)
   write_wrapped(c(mallows_heading(x), ""))
-  parts <- camps_as_tasks(x)
-  size <- length(parts$tasks)
-  shared_error <- if (has_camps(x)) 0 else x$settings$shared_error
-  if (size == 1) {
-    write_order(x$tasks[[1]], x$task_labels, shared_error)
-  } else {
-    for (k in seq_len(min(size, 12))) {
-      write_wrapped(order_in_brief(
-        parts$tasks[[k]], parts$task_labels[k], shared_error
-      ))
-    }
-    kind <- if (has_camps(x)) "more camp" else "more task"
-    if (size > 12) say(paste0("... and ", count_of(size - 12, kind), "."))
-    checks <- vctrs::vec_rbind(!!!lapply(x$tasks, `[[`, "diagnostics"))
-    write_wrapped(c(
-      "",
-      if (has_camps(x)) describe_choice(x) else describe_sharing(shared_error),
-      describe_mixing(checks)
-    ))
-  }
+  if (n_tasks(by_camp(x)) == 1) write_order(x) else write_orders(x)
   write_doubts(first_doubts(doubt_messages(mallows_doubts(x))))
-  write_wrapped(c(
-    "",
-    paste(
-      "Next: consensus() for the order,",
-      if (has_camps(x)) {
-        "camps() for who is in which,"
-      } else {
-        "abilities() for whom to trust,"
-      },
-      "precedence() for pairs of items, plot(), report_text()."
-    )
-  ))
+  write_wrapped(c("", describe_next(x)))
   invisible(x)
+}
+
+describe_next <- function(fit) {
+  paste(
+    "Next: consensus() for the order,",
+    if (has_camps(fit)) {
+      "camps() for who is in which,"
+    } else {
+      paste0("abilities() for ", mallows_words(fit)$abilities, ",")
+    },
+    "precedence() for pairs of items, plot(), report_text()."
+  )
 }
 
 #' @rdname print.mallows_fit
@@ -60,7 +45,8 @@ summary.mallows_fit <- function(object, ...) {
     list(
       heading = mallows_heading(object), consensus = consensus(object),
       parameters = tidy(object, "parameters", conf.int = FALSE),
-      fit = glance(object), doubts = doubt_messages(mallows_doubts(object))
+      fit = glance(object), doubts = doubt_messages(mallows_doubts(object)),
+      has_truth = has_truth(object)
     ),
     class = "judgr_mallows_summary"
   )
@@ -74,6 +60,11 @@ print.judgr_mallows_summary <- function(x, ...) {
     Parameters = x$parameters, Fit = x$fit
   )
   tables$Order$item <- short_labels(tables$Order$item, 32)
+  if (isFALSE(x$has_truth)) {
+    tables <- lapply(tables, function(table) {
+      table[!grepl("^(truth_|shared_error$)", names(table))]
+    })
+  }
   for (name in names(Filter(nrow, tables))) {
     writeLines(c("", name))
     print(as.data.frame(tables[[name]]), digits = 3, row.names = FALSE)
@@ -114,16 +105,19 @@ count_people <- function(fit, group, ...) {
 }
 
 mallows_heading <- function(fit) {
+  words <- mallows_words(fit)
   paste0(
     "Mallows fit to ",
     if (length(fit$tasks) > 1) paste(length(fit$tasks), "tasks, each with "),
     count_items(fit), " ordered by ",
-    count_people(fit, "witnesses", "witness", "witnesses"),
+    count_people(fit, "witnesses", words$person, words$people),
     if (!is.null(fit$prior)) {
       size <- count_people(fit, "prior", "person", "people")
       paste(" and a prior group of", size)
     },
-    if (fit$settings$ability == "shared") ", with one shared ability"
+    if (fit$settings$ability == "shared") {
+      paste(", with one shared", words$theta)
+    }
   )
 }
 
@@ -135,7 +129,8 @@ format_share <- function(p) {
   text
 }
 
-write_order <- function(task, label, shared_error, most = 20) {
+write_order <- function(fit, most = 20) {
+  task <- fit$tasks[[1]]
   table <- consensus_table(task)
   shown <- utils::head(table, most)
   column <- function(title, lower, upper) {
@@ -144,7 +139,7 @@ write_order <- function(task, label, shared_error, most = 20) {
   columns <- list(
     format(c("Position", shown$position), justify = "right"),
     format(c("Item", short_labels(shown$item, 36))),
-    if (shared_error > 0) {
+    if (has_truth(fit)) {
       column("Truth (95%)", shown$truth_lower, shown$truth_upper)
     },
     column("Consensus (95%)", shown$lower, shown$upper)
@@ -154,14 +149,32 @@ write_order <- function(task, label, shared_error, most = 20) {
   ))
   if (nrow(table) > most) say("... and {nrow(table) - most} more item{?s}.")
   write_wrapped(c(
-    "", describe_certainty(glance_task(task), shared_error),
-    describe_sharing(shared_error), describe_ties(table, in_task(label)),
+    "", describe_certainty(glance_task(task), has_truth(fit)),
+    describe_sharing(fit), describe_ties(table, in_task(fit$task_labels)),
     describe_mixing(task$diagnostics)
   ))
 }
 
-describe_certainty <- function(facts, shared_error) {
-  if (shared_error == 0) {
+# The orders of several tasks or camps, a line for each.
+write_orders <- function(fit, most = 12) {
+  parts <- camps_as_tasks(fit)
+  size <- n_tasks(parts)
+  for (k in seq_len(min(size, most))) {
+    write_wrapped(
+      order_in_brief(parts$tasks[[k]], parts$task_labels[k], has_truth(fit))
+    )
+  }
+  kind <- if (has_camps(fit)) "more camp" else "more task"
+  if (size > most) say("... and {count_of(size - most, kind)}.")
+  checks <- vctrs::vec_rbind(!!!lapply(fit$tasks, `[[`, "diagnostics"))
+  write_wrapped(c(
+    "", if (has_camps(fit)) describe_choice(fit) else describe_sharing(fit),
+    describe_mixing(checks)
+  ))
+}
+
+describe_certainty <- function(facts, truth) {
+  if (!truth) {
     return(sentence(
       "This whole order has a probability of {format_share(facts$p_order)} of
        being the consensus, and is about {format_fixed(facts$expected_swaps, 1)}
@@ -175,10 +188,11 @@ describe_certainty <- function(facts, shared_error) {
   )
 }
 
-describe_sharing <- function(shared_error) {
+describe_sharing <- function(fit) {
+  shared_error <- fit_settings(fit)$shared_error
   if (shared_error == 0) {
-    return("These figures describe what such people agree on. They do not allow
-            for mistakes that most of them share; `shared_error` does.")
+    return("With `shared_error = 0` the orderings are taken as preferences:
+            these figures describe what such people agree on.")
   }
   sentence(
     "Figures for the truth take witnesses to share {format_percent(100 *
@@ -196,7 +210,7 @@ describe_mixing <- function(checks) {
   }
 }
 
-order_in_brief <- function(task, label, shared_error, most = 12) {
+order_in_brief <- function(task, label, truth, most = 12) {
   table <- consensus_table(task)
   shown <- utils::head(table, most)
   between <- c(ifelse(shown$tied_next, " ~ ", " > ")[-nrow(shown)], "")
@@ -207,7 +221,7 @@ order_in_brief <- function(task, label, shared_error, most = 12) {
     " (",
     if (!is.null(task$share)) {
       paste(format_percent(100 * mean(task$share), 0), "of people")
-    } else if (shared_error > 0) {
+    } else if (truth) {
       paste(
         "about", format_fixed(glance_task(task)$truth_swaps, 1),
         "swaps from the truth"

@@ -1,4 +1,4 @@
-plot_abilities <- function(fit, group) {
+plot_abilities <- function(fit, group, words) {
   rows <- abilities(fit, group)
   rows <- rows[order(rows$theta), ]
   rows$row <- factor(seq_len(nrow(rows)))
@@ -14,27 +14,31 @@ plot_abilities <- function(fit, group) {
     ggplot2::geom_point(
       colour = judgr_colours[["main"]], size = point_size(rows)
     ) +
-    ggplot2::scale_x_continuous(
-      "Ability (theta; 0 is guessing)",
-      limits = c(0, NA)
-    ) +
+    ggplot2::scale_x_continuous(words$theta_axis, limits = c(0, NA)) +
     row_axis(rows) +
     ggplot2::theme(axis.ticks.y = ggplot2::element_blank()) +
     ggplot2::labs(caption = paste0(
       "Each participant's mean and 95% interval.",
-      if (fit_settings(fit)$ability == "shared") "\nAll share one ability.",
+      if (fit_settings(fit)$ability == "shared") {
+        paste0("\nAll share one ", words$theta, ".")
+      },
       if (thinned) "\nAn even sample of the participants is shown."
     ))
 }
 
-parameter_titles <- c(
-  theta = "Shared ability\n(theta)", theta0 = "Mean ability\n(theta0)",
-  lambda = "Cohesion\n(lambda)", theta_star = "Trust in prior\n(theta_star)",
-  prior_theta = "Prior group's\ntheta", prior_theta0 = "Prior group's\ntheta0",
-  prior_lambda = "Prior group's\nlambda"
-)
+parameter_titles <- function(words) {
+  c(
+    theta = paste0("Shared ", words$theta_title, "\n(theta)"),
+    theta0 = paste0("Mean ", words$theta_title, "\n(theta0)"),
+    lambda = "Cohesion\n(lambda)",
+    theta_star = paste0(words$prior_title, "\n(theta_star)"),
+    prior_theta = "Prior group's\ntheta",
+    prior_theta0 = "Prior group's\ntheta0",
+    prior_lambda = "Prior group's\nlambda"
+  )
+}
 
-plot_parameters <- function(fit, call = caller_env()) {
+plot_parameters <- function(fit, words, call = caller_env()) {
   curves <- prior_and_posterior(fit)
   if (nrow(curves) == 0) {
     abort_judgr(
@@ -42,7 +46,7 @@ plot_parameters <- function(fit, call = caller_env()) {
       call = call
     )
   }
-  curves$panel <- in_order(unname(parameter_titles[curves$term]))
+  curves$panel <- in_order(unname(parameter_titles(words)[curves$term]))
   ggplot2::ggplot(curves, ggplot2::aes(
     .data$value, ggplot2::after_stat(.data$scaled),
     colour = .data$series, linetype = .data$series

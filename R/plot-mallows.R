@@ -3,6 +3,9 @@
 #' Where there are more labels than fit, some are left out. To see them all,
 #' make the figure taller, or show part of the order with `positions`.
 #'
+#' With `shared_error = 0`, or with camps, the orderings are taken as
+#' preferences, and the plots speak of agreement with the consensus.
+#'
 #' @param object,x A fit from [mallows_fit()].
 #' @param type String: which plot.
 #'   * `"positions"`: the probability of each item at each position.
@@ -21,8 +24,8 @@
 #' @param positions For the first three plots: whole numbers, to show only the
 #'   items at those positions of the order.
 #' @param about String, for the first three plots: the `"truth"` or the
-#'   `"consensus"`. `NULL` shows the truth of the witnesses, unless the fit has
-#'   camps or no shared error.
+#'   `"consensus"`. `NULL` shows the truth of the witnesses. A fit with camps or
+#'   no shared error has none, and always shows the consensus.
 #' @param ... Passed from `plot()` to `autoplot()`.
 #' @return A ggplot, which you can add to. `plot()` also draws it.
 #' @examples
@@ -61,21 +64,17 @@ autoplot.mallows_fit <- function(object,
   }
   group <- check_group(group, object)
   fit <- select_tasks(object, task)
-  has_truth <- group == "witnesses" &&
-    fit_settings(fit)$shared_error > 0 &&
-    !has_camps(fit)
-  about <- check_about(
-    about %||% if (has_truth) "truth" else "consensus", group
-  )
+  about <- plotted_about(about, object, group)
+  words <- mallows_words(object)
   if (!type %in% c("parameters", "pairs")) fit <- camps_as_tasks(fit)
   rows <- if (type %in% of_items) item_rows(fit, group, positions)
   plot <- switch(type,
     positions = plot_positions(fit, group, rows, about),
     intervals = plot_intervals(rows, about),
-    prior = plot_expected_order(fit, rows, about),
+    prior = plot_expected_order(fit, rows, about, words),
     pairs = plot_pair_check(fit, group),
-    abilities = plot_abilities(fit, group),
-    parameters = plot_parameters(fit),
+    abilities = plot_abilities(fit, group, words),
+    parameters = plot_parameters(fit, words),
     trace = plot_traces(fit),
     check = plot_check(fit, group)
   )
@@ -88,6 +87,22 @@ autoplot.mallows_fit <- function(object,
 #' @export
 plot.mallows_fit <- function(x, ...) {
   draw_plot(autoplot(x, ...))
+}
+
+#' Whether to plot the `"truth"` or the `"consensus"`
+#' @inheritParams autoplot.mallows_fit
+#' @noRd
+plotted_about <- function(about, object, group, call = caller_env()) {
+  if (is.null(about)) {
+    truth <- group == "witnesses" && has_truth(object)
+    return(if (truth) "truth" else "consensus")
+  }
+  if (check_about(about, group, call) == "truth" && !has_truth(object)) {
+    inform_judgr("no_truth", "A fit with camps or with {.code shared_error = 0}
+      has only a consensus, so the plot shows that.")
+    return("consensus")
+  }
+  about
 }
 
 #' The consensus, with a row of the plot for each item
@@ -208,7 +223,7 @@ plot_intervals <- function(rows, about) {
     ))
 }
 
-plot_expected_order <- function(fit, rows, about, call = caller_env()) {
+plot_expected_order <- function(fit, rows, about, words, call = caller_env()) {
   if (all(glance(fit)$n_prior == 0)) {
     abort_judgr("argument", c(
       "This fit has no prior group.",
@@ -221,10 +236,11 @@ plot_expected_order <- function(fit, rows, about, call = caller_env()) {
   expected <- tidy(fit, group = "prior")
   expected$row <- rows$row[match_rows(expected, rows)]
   both <- vctrs::vec_rbind(
-    "Reconstructed" = rows, "Prior group" = expected[!is.na(expected$row), ],
-    .names_to = "series"
+    own = rows, prior = expected[!is.na(expected$row), ], .names_to = "series"
   )
-  both$series <- in_order(both$series)
+  both$series <- in_order(
+    ifelse(both$series == "own", words$estimate, "Prior group")
+  )
   dodge <- ggplot2::position_dodge(0.6)
   ggplot2::ggplot(both, ggplot2::aes(
     .data$mean_position, .data$row,

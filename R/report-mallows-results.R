@@ -15,7 +15,7 @@ report_task <- function(k, fit, style) {
   caveats <- report_mallows_caveats[names(report_mallows_caveats) %in% kinds]
   paragraph(
     if (is.null(task$camps)) {
-      report_one_order(task, where, quoted, fit$settings$shared_error)
+      report_one_order(task, where, quoted, has_truth(fit))
     } else {
       report_camps(task, where, quoted)
     },
@@ -38,7 +38,7 @@ report_order <- function(table, quoted, most = 20) {
   )
 }
 
-report_one_order <- function(task, where, quoted, shared_error) {
+report_one_order <- function(task, where, quoted, truth) {
   facts <- glance_task(task)
   table <- consensus_table(task)
   c(
@@ -46,7 +46,7 @@ report_one_order <- function(task, where, quoted, shared_error) {
       "From first to last, the estimated order", where,
       report_order(table, quoted), "."
     ),
-    if (shared_error > 0) {
+    if (truth) {
       sentence(
         "Its expected distance from the true order was
          {format_fixed(facts$truth_swaps, 1)} swaps (chance:

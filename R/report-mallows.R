@@ -17,10 +17,10 @@ report_text.mallows_fit <- function(fit, # nolint: object_name_linter.
 }
 
 report_sharing <- function(fit, italic) {
-  if (fit$settings$shared_error == 0) {
+  if (!has_truth(fit)) {
     return(sentence(
-      "Posterior probabilities describe the participants' consensus, and do not
-       allow for errors that most of them shared."
+      "We treated the orderings as preferences, so posterior probabilities
+       describe the participants' consensus."
     ))
   }
   sentence(
@@ -73,11 +73,11 @@ report_orderings <- function(fit) {
 report_mallows_model <- function(fit) {
   c(
     sentence(
-      "To estimate the underlying order, we used a Bayesian Mallows model
-       (Hemmer et al., 2010) in {report_software()}. In it, the probability of
-       an ordering falls exponentially with its Kendall distance (the number of
-       swaps of neighbouring items) from the underlying order, at a rate
-       \u03b8."
+      "To estimate the {mallows_words(fit)$order} order, we used a Bayesian
+       Mallows model (Hemmer et al., 2010) in {report_software()}. In it, the
+       probability of an ordering falls exponentially with its Kendall distance
+       (the number of swaps of neighbouring items) from the
+       {mallows_words(fit)$order} order, at a rate \u03b8."
     ),
     if (fit$settings$ability == "shared") {
       "All participants in a group shared one \u03b8."
@@ -90,8 +90,8 @@ report_mallows_model <- function(fit) {
       sentence(
         "Orderings by a separate prior group of
          {count_people(fit, 'prior', 'participant')} were modelled in the same
-         way, and the underlying order had a Mallows prior centred on that
-         group's order."
+         way, and the {mallows_words(fit)$order} order had a Mallows prior
+         centred on that group's order."
       )
     }
   )
@@ -165,9 +165,9 @@ report_sampling <- function(fit, italic) {
       "Among the variables that a screen found to mix worst, the largest
        {italic('R')}-hat was {rhat} and the smallest bulk effective sample size
        was {format_count(round(min(facts$ess)))}. We report the order with the
-       least expected Kendall distance from the underlying one, and the
-       group's parameters as posterior medians with 95% credible intervals
-       (CrI)."
+       least expected Kendall distance from {mallows_words(fit)$that_order},
+       and the group's parameters as posterior medians with 95% credible
+       intervals (CrI)."
     )
   )
 }

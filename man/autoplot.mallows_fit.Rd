@@ -46,8 +46,8 @@ items at those positions of the order.}
 \item{...}{Passed from \code{plot()} to \code{autoplot()}.}
 
 \item{about}{String, for the first three plots: the \code{"truth"} or the
-\code{"consensus"}. \code{NULL} shows the truth of the witnesses, unless the fit has
-camps or no shared error.}
+\code{"consensus"}. \code{NULL} shows the truth of the witnesses. A fit with camps or
+no shared error has none, and always shows the consensus.}
 }
 \value{
 A ggplot, which you can add to. \code{plot()} also draws it.
@@ -55,6 +55,10 @@ A ggplot, which you can add to. \code{plot()} also draws it.
 \description{
 Where there are more labels than fit, some are left out. To see them all,
 make the figure taller, or show part of the order with \code{positions}.
+}
+\details{
+With \code{shared_error = 0}, or with camps, the orderings are taken as
+preferences, and the plots speak of agreement with the consensus.
 }
 \examples{
 set.seed(1)

@@ -16,12 +16,16 @@
 }
 \value{
 \code{print()} returns the fit, invisibly. \code{summary()} gives a list with
-the tibbles \code{consensus}, \code{parameters} and \code{fit}, and with the sentences of
-its \code{heading} and \code{doubts}.
+the tibbles \code{consensus}, \code{parameters} and \code{fit}, with the sentences of its
+\code{heading} and \code{doubts}, and with the flag \code{has_truth}.
 }
 \description{
 \code{print()} gives the order, any doubt about it, and what to call next.
 \code{summary()} adds the tables behind it.
+}
+\details{
+With \code{shared_error = 0}, or with camps, the orderings are taken as
+preferences. Both then speak of agreement, and show no figures for a truth.
 }
 \examples{
 set.seed(1)

@@ -3,6 +3,9 @@
 #' `print()` gives the order, any doubt about it, and what to call next.
 #' `summary()` adds the tables behind it.
 #'
+#' For more than six tasks, `print()` sums them up, shows the first few orders,
+#' and gives each kind of doubt once. `tidy(fit, "tasks")` has them all.
+#'
 #' With `shared_error = 0`, or with camps, the orderings are taken as
 #' preferences. Both then speak of agreement, and show no figures for a truth.
 #'
@@ -19,14 +22,18 @@ print.mallows_fit <- function(x, ...) {
   x <- check_mallows_fit(x)
   write_wrapped(c(mallows_heading(x), ""))
   if (n_tasks(by_camp(x)) == 1) write_order(x) else write_orders(x)
-  write_doubts(first_doubts(doubt_messages(mallows_doubts(x))))
+  doubts <- doubt_messages(mallows_doubts(x))
+  write_doubts(
+    if (has_many_tasks(x)) one_of_each_kind(doubts) else first_doubts(doubts)
+  )
   write_wrapped(c("", describe_next(x)))
   invisible(x)
 }
 
 describe_next <- function(fit) {
-  paste(
-    "Next: consensus() for the order,",
+  paragraph(
+    "Next:", if (has_many_tasks(fit)) 'tidy(fit, "tasks") for a row on each,',
+    "consensus() for the order,",
     if (has_camps(fit)) {
       "camps() for who is in which,"
     } else {
@@ -81,6 +88,20 @@ first_doubts <- function(doubts, most = 8) {
   sorted <- doubts[order(names(doubts) %in% quiet_mallows_doubts)]
   rest <- paste("summary() lists", length(doubts) - most, "more.")
   c(sorted[seq_len(most)], rest)
+}
+
+#' The first doubt of each kind, with a count of the others
+#' @param doubts Character vector from `doubt_messages()`.
+#' @noRd
+one_of_each_kind <- function(doubts) {
+  kinds <- unique(names(doubts))
+  kinds <- kinds[order(kinds %in% quiet_mallows_doubts)]
+  vapply(kinds, function(kind) {
+    found <- doubts[names(doubts) == kind]
+    paragraph(found[[1]], if (length(found) > 1) {
+      sentence("doubts() lists {length(found) - 1} more of this kind.")
+    })
+  }, character(1))
 }
 
 #' A count that may differ between tasks: "1 item", or "10 to 12 items"
@@ -156,7 +177,11 @@ write_order <- function(fit, most = 20) {
 }
 
 # The orders of several tasks or camps, a line for each.
-write_orders <- function(fit, most = 12) {
+write_orders <- function(fit, most = if (has_many_tasks(fit)) 3 else 12) {
+  if (has_many_tasks(fit)) {
+    overview <- report_over_tasks(task_table(fit), has_truth(fit))
+    write_wrapped(c(paragraph(overview), ""))
+  }
   parts <- camps_as_tasks(fit)
   size <- n_tasks(parts)
   for (k in seq_len(min(size, most))) {
@@ -165,7 +190,7 @@ write_orders <- function(fit, most = 12) {
     )
   }
   kind <- if (has_camps(fit)) "more camp" else "more task"
-  if (size > most) say("... and {count_of(size - most, kind)}.")
+  if (size > most) say(paste0("... and ", count_of(size - most, kind), "."))
   checks <- vctrs::vec_rbind(!!!lapply(fit$tasks, `[[`, "diagnostics"))
   write_wrapped(c(
     "", if (has_camps(fit)) describe_choice(fit) else describe_sharing(fit),
@@ -213,10 +238,9 @@ describe_mixing <- function(checks) {
 order_in_brief <- function(task, label, truth, most = 12) {
   table <- consensus_table(task)
   shown <- utils::head(table, most)
-  between <- c(ifelse(shown$tied_next, " ~ ", " > ")[-nrow(shown)], "")
   paste0(
     label_text(label), ": ",
-    paste0(short_labels(shown$item), between, collapse = ""),
+    order_text(short_labels(shown$item), shown$tied_next),
     if (nrow(table) > most) " ...",
     " (",
     if (!is.null(task$share)) {

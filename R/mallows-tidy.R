@@ -7,6 +7,11 @@
 #' @inheritParams tidy.judgr_ratings
 #' @return Tibbles, with a `task` column if the fit has tasks. `tidy()` gives:
 #'   * `"consensus"` and `"abilities"`: as [consensus()] and [abilities()].
+#'   * `"tasks"`: a row for each task, and for each camp. It has the `order` as
+#'     text, with `~` between neighbours that the data cannot separate, and
+#'     their number of pairs, `n_unsettled`. The other columns are those of
+#'     `glance()`, with none for the truth if the fit has camps or no shared
+#'     error.
 #'   * `"positions"`: the `probability` of each `item` at each `position`, in
 #'     the consensus, and the same for the truth as `truth_probability`.
 #'   * `"precedence"`: those two probabilities that `item` comes before `other`,
@@ -58,7 +63,8 @@ tidy.mallows_fit <- function(x,
                              component = c(
                                "consensus", "abilities", "positions",
                                "parameters", "diagnostics", "check",
-                               "precedence", "conflicts", "set_aside", "pairs"
+                               "precedence", "conflicts", "set_aside", "pairs",
+                               "tasks"
                              ),
                              level = 0.95, group = c("witnesses", "prior"),
                              task = NULL, ...) {
@@ -79,7 +85,8 @@ tidy.mallows_fit <- function(x,
     precedence = by_task(by_camp(x), precedence_table, group),
     conflicts = by_task(x, conflict_table),
     set_aside = by_task(x, set_aside_table),
-    pairs = with_fit_seed(x, by_task, pair_check_table, group, level)
+    pairs = with_fit_seed(x, by_task, pair_check_table, group, level),
+    tasks = task_table(x)
   )
   tidy_intervals(table, ...)
 }

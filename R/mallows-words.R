@@ -24,8 +24,7 @@ mallows_wording <- list(
   estimate = c("Reconstructed", "Participants"),
   theta = c("ability", "level of agreement"),
   theta_axis = c(
-    "Ability (theta; 0 is guessing)",
-    "Agreement with the consensus (theta; 0 is random)"
+    "Ability (theta; 0 is guessing)", "Agreement (theta; 0 is random)"
   ),
   theta_title = c("ability", "agreement"),
   prior_title = c("Trust in prior", "Weight of prior"),

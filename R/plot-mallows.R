@@ -7,7 +7,8 @@
 #' preferences, and the plots speak of agreement with the consensus.
 #'
 #' @param object,x A fit from [mallows_fit()].
-#' @param type String: which plot.
+#' @param type String: which plot. The default is `"positions"`; or `"tasks"`,
+#'   if the fit has more than six and you give no other argument.
 #'   * `"positions"`: the probability of each item at each position.
 #'   * `"intervals"`: each item's mean position, with its 95% intervals.
 #'   * `"prior"`: the same, beside the order that the prior group expects.
@@ -18,9 +19,11 @@
 #'     model predicts.
 #'   * `"pairs"`: the majority on each pair of items, against that which the
 #'     model predicts.
+#'   * `"tasks"`: how far people agree with the order of each task, or each
+#'     camp, sorted in one panel.
 #' @param task Vector of task labels, or `NULL` for all the tasks.
 #' @param group String: `"witnesses"` or `"prior"`. Not for the plots that show
-#'   both: `"prior"`, `"parameters"` and `"trace"`.
+#'   both: `"prior"`, `"parameters"` and `"trace"`; nor for `"tasks"`.
 #' @param positions For the first three plots: whole numbers, to show only the
 #'   items at those positions of the order.
 #' @param about String, for the first three plots: the `"truth"` or the
@@ -41,20 +44,22 @@ autoplot.mallows_fit <- function(object,
                                  type = c(
                                    "positions", "intervals", "prior",
                                    "abilities", "parameters", "trace", "check",
-                                   "pairs"
+                                   "pairs", "tasks"
                                  ),
                                  task = NULL, group = c("witnesses", "prior"),
                                  positions = NULL, ..., about = NULL) {
   object <- check_mallows_fit(object)
   check_no_dots(...)
-  of_items <- c("positions", "intervals", "prior")
-  type <- check_choice(
-    type, c(of_items, "abilities", "parameters", "trace", "check", "pairs")
+  given <- c(
+    task = !is.null(task), group = !missing(group),
+    positions = !is.null(positions), about = !is.null(about)
   )
-  unused <- c(
-    group = !missing(group) && type %in% c("prior", "parameters", "trace"),
-    positions = !is.null(positions) && !type %in% of_items,
-    about = !is.null(about) && !type %in% of_items
+  if (missing(type) && !any(given) && has_many_tasks(object)) type <- "tasks"
+  type <- check_choice(type, eval(formals(autoplot.mallows_fit)$type))
+  of_items <- c("positions", "intervals", "prior")
+  unused <- given & c(
+    task = FALSE, group = type %in% c("prior", "parameters", "trace", "tasks"),
+    positions = !type %in% of_items, about = !type %in% of_items
   )
   if (any(unused)) {
     abort_judgr(
@@ -76,7 +81,8 @@ autoplot.mallows_fit <- function(object,
     abilities = plot_abilities(fit, group, words),
     parameters = plot_parameters(fit, words),
     trace = plot_traces(fit),
-    check = plot_check(fit, group)
+    check = plot_check(fit, group),
+    tasks = plot_tasks(fit)
   )
   # The plot's own adjustments go on top of the shared look.
   own <- do.call(ggplot2::theme, as.list(plot$theme))

@@ -7,9 +7,7 @@
 report_task <- function(k, fit, style) {
   task <- fit$tasks[[k]]
   label <- fit$task_labels[k]
-  quoted <- function(x) {
-    paste0("\u201c", style$label(short_labels(x, 200)), "\u201d")
-  }
+  quoted <- function(x) report_quoted(x, style)
   where <- if (!is.null(label)) paste(" for the task", quoted(label))
   kinds <- names(task_doubts(task, NULL, fit))
   caveats <- report_mallows_caveats[names(report_mallows_caveats) %in% kinds]
@@ -28,6 +26,10 @@ report_task <- function(k, fit, style) {
     },
     vapply(caveats, sentence, character(1))
   )
+}
+
+report_quoted <- function(labels, style) {
+  paste0("\u201c", style$label(short_labels(labels, 200)), "\u201d")
 }
 
 # " was a, b, and c", or " began with" those.

@@ -4,7 +4,11 @@ report_text.mallows_fit <- function(fit, # nolint: object_name_linter.
   fit <- check_mallows_fit(fit)
   check_no_dots(...)
   style <- report_style(format)
-  results <- unlist(lapply(seq_along(fit$tasks), report_task, fit, style))
+  results <- if (has_many_tasks(fit)) {
+    report_many_tasks(fit, style)
+  } else {
+    unlist(lapply(seq_along(fit$tasks), report_task, fit, style))
+  }
   methods <- c(
     paragraph(
       report_orderings(fit), report_set_aside(fit), report_mallows_model(fit),
@@ -164,10 +168,16 @@ report_sampling <- function(fit, italic) {
     sentence(
       "Among the variables that a screen found to mix worst, the largest
        {italic('R')}-hat was {rhat} and the smallest bulk effective sample size
-       was {format_count(round(min(facts$ess)))}. We report the order with the
-       least expected Kendall distance from {mallows_words(fit)$that_order},
-       and the group's parameters as posterior medians with 95% credible
-       intervals (CrI)."
+       was {format_count(round(min(facts$ess)))}."
+    ),
+    paste0(
+      "We report the order with the least expected Kendall distance from ",
+      mallows_words(fit)$that_order,
+      if (!has_many_tasks(fit)) {
+        sentence(", and the group's parameters as posterior medians with 95%
+                  credible intervals (CrI)")
+      },
+      "."
     )
   )
 }

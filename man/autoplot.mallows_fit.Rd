@@ -8,7 +8,7 @@
 \method{autoplot}{mallows_fit}(
   object,
   type = c("positions", "intervals", "prior", "abilities", "parameters", "trace",
-    "check", "pairs"),
+    "check", "pairs", "tasks"),
   task = NULL,
   group = c("witnesses", "prior"),
   positions = NULL,
@@ -21,7 +21,8 @@
 \arguments{
 \item{object, x}{A fit from \code{\link[=mallows_fit]{mallows_fit()}}.}
 
-\item{type}{String: which plot.
+\item{type}{String: which plot. The default is \code{"positions"}; or \code{"tasks"},
+if the fit has more than six and you give no other argument.
 \itemize{
 \item \code{"positions"}: the probability of each item at each position.
 \item \code{"intervals"}: each item's mean position, with its 95\% intervals.
@@ -33,12 +34,14 @@
 model predicts.
 \item \code{"pairs"}: the majority on each pair of items, against that which the
 model predicts.
+\item \code{"tasks"}: how far people agree with the order of each task, or each
+camp, sorted in one panel.
 }}
 
 \item{task}{Vector of task labels, or \code{NULL} for all the tasks.}
 
 \item{group}{String: \code{"witnesses"} or \code{"prior"}. Not for the plots that show
-both: \code{"prior"}, \code{"parameters"} and \code{"trace"}.}
+both: \code{"prior"}, \code{"parameters"} and \code{"trace"}; nor for \code{"tasks"}.}
 
 \item{positions}{For the first three plots: whole numbers, to show only the
 items at those positions of the order.}

@@ -24,6 +24,9 @@ the tibbles \code{consensus}, \code{parameters} and \code{fit}, with the sentenc
 \code{summary()} adds the tables behind it.
 }
 \details{
+For more than six tasks, \code{print()} sums them up, shows the first few orders,
+and gives each kind of doubt once. \code{tidy(fit, "tasks")} has them all.
+
 With \code{shared_error = 0}, or with camps, the orderings are taken as
 preferences. Both then speak of agreement, and show no figures for a truth.
 }

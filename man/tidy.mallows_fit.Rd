@@ -13,7 +13,7 @@
 \method{tidy}{mallows_fit}(
   x,
   component = c("consensus", "abilities", "positions", "parameters", "diagnostics",
-    "check", "precedence", "conflicts", "set_aside", "pairs"),
+    "check", "precedence", "conflicts", "set_aside", "pairs", "tasks"),
   level = 0.95,
   group = c("witnesses", "prior"),
   task = NULL,
@@ -46,6 +46,11 @@ other argument.}
 Tibbles, with a \code{task} column if the fit has tasks. \code{tidy()} gives:
 \itemize{
 \item \code{"consensus"} and \code{"abilities"}: as \code{\link[=consensus]{consensus()}} and \code{\link[=abilities]{abilities()}}.
+\item \code{"tasks"}: a row for each task, and for each camp. It has the \code{order} as
+text, with \code{~} between neighbours that the data cannot separate, and
+their number of pairs, \code{n_unsettled}. The other columns are those of
+\code{glance()}, with none for the truth if the fit has camps or no shared
+error.
 \item \code{"positions"}: the \code{probability} of each \code{item} at each \code{position}, in
 the consensus, and the same for the truth as \code{truth_probability}.
 \item \code{"precedence"}: those two probabilities that \code{item} comes before \code{other},

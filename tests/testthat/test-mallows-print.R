@@ -22,6 +22,16 @@ test_that("long orders, many tasks and many doubts are cut short", {
   data$position <- data$item
   many <- capture.output(quick_fit(data, participant = NULL, task = task))
   expect_match(many[[1]], "15 tasks, each with 14 to 28 items")
-  expect_match(many, "and 3 more tasks", all = FALSE)
-  expect_identical(sum(startsWith(many, "!")), 9L)
+  expect_match(many, "and 12 more tasks", all = FALSE)
+  expect_identical(sum(startsWith(many, "! With one witness")), 1L)
+  expect_match(
+    gsub("\\s+", " ", paste(many, collapse = " ")),
+    "theta alone. doubts\\(\\) lists 14 more of this kind"
+  )
+  # Too few draws give each of six tasks a second doubt.
+  six <- capture.output(quick_fit(
+    data[data$task <= 6, ],
+    participant = NULL, task = task, draws = 9
+  ))
+  expect_identical(sum(startsWith(six, "!")), 9L)
 })

@@ -32,14 +32,15 @@ truth_words <- function(text) {
 test_that("preferences are never described as right or wrong", {
   withr::local_seed(1)
   data <- mallows_simulate(letters[1:5], 7, 2)
-  tasks <- rbind(cbind(data, task = "x"), cbind(data, task = "y"))
+  tasks <- merge(data, data.frame(task = 1:7))
   fits <- list(
     quick_fit(data, prior = data, ability = "shared", shared_error = 0),
-    quick_fit(tasks, task = task, shared_error = 0)
+    quick_fit(tasks, task = task, shared_error = 0),
+    quick_fit(tasks[tasks$task < 3, ], task = task, shared_error = 0)
   )
   for (text in lapply(fits, all_text)) {
     expect_identical(truth_words(text), character())
-    expect_match(text, "7 participants.*preferences.*Agreement with the")
+    expect_match(text, "7 participants.*preferences.*Agreement \\(theta")
   }
 })
 

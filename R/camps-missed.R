@@ -1,10 +1,11 @@
 #' Doubts about the number of camps
-#' @param settings List from `mallows_settings()`.
+#' @param fit The `mallows_fit` that `task` is part of.
 #' @inheritParams gap_doubts
 #' @inheritParams sample_task
 #' @noRd
-camp_doubts <- function(task, label, settings) {
-  tried <- settings$camps
+camp_doubts <- function(task, label, fit) {
+  words <- mallows_words(fit)
+  tried <- fit$settings$camps
   k <- length(task$camps)
   minority <- task$minority
   if (length(tried) > 1 && k == max(tried)) {
@@ -17,11 +18,13 @@ camp_doubts <- function(task, label, settings) {
       most_camps)}` finds how many. In a large crowd, small differences go on
       adding camps: keep as many as you can interpret.", minority$people)
   } else if (!is.null(minority)) {
-    doubt("camps", "People{in_task(label)} fall into two or more camps with
-      different orders, and about {format_percent(100 * minority$share, 0)} are
-      outside the largest. One order may describe none of them, and takes the
-      rest for guessers. Check whether some ranked the other way round, and fit
-      again with {camps_advice(task)}.", minority$people)
+    doubt("camps", "The {words$people}{in_task(label)} fall into two or more
+      camps with different orders, and about {format_percent(100 *
+      minority$share, 0)} are outside the largest. One order may describe none
+      of them, and takes the rest for {words$chance}. Check whether some ranked
+      the other way round, and fit again with {camps_advice(task)}.",
+      minority$people
+    )
   }
 }
 

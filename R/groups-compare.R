@@ -1,52 +1,72 @@
 #' Do groups differ in their order, or in their ability?
 #'
-#' Two permutation tests on a fit to everyone's orderings. The labels are
-#' shuffled over people or, if each person was in several groups, within people.
+#' Two tests on a fit to everyone's orderings. Each holds whatever the other
+#' finds: an able group and a poor one may share an order, and groups with
+#' opposite orders may be equally able.
 #'
 #' @section Order:
 #' An able group's mean positions are more spread out than a poor group's, even
 #' if both have one order in mind. So each answer is compared with those that
 #' the model gives at the same distance from the common order, and with the same
 #' ties and gaps. The statistic sums, over items, how far the groups differ in
-#' what is left, in squared standard errors. Each item's *p* value is adjusted
-#' for all the items by the largest such difference in each shuffle (Westfall
-#' and Young, 1993). It is the larger of two: one with ability allowed for, and
-#' one without.
+#' what is left, beyond a pattern that grows with ability. By chance it is about
+#' its `df`. Its *p* value comes from flipping the signs of people's
+#' contributions, which lets groups differ in size and spread. A group that only
+#' feels more strongly about some pair counts as differing in order.
+#'
+#' Each item's *p* value is adjusted for all the items by the largest difference
+#' in each flip (Westfall and Young, 1993). It is the larger of two: one with
+#' ability allowed for, and one without.
 #'
 #' @section Ability:
-#' Each person's [accuracy][person_accuracy] is taken against the mean order of
-#' the other people. If the groups differ in order at the 5% level, that is the
-#' others in their own group, so that disagreeing is not taken for erring. A
-#' very small group then has a noisy order, and its accuracy is too low.
+#' With a `truth`, that is each person's [accuracy][person_accuracy]. Without
+#' one, it is their agreement with the mean order of their own group, which
+#' takes three people in a task. With `shared_error = 0`, the text calls it
+#' that. It is the mean of their scores with their own answer in that order and
+#' without. Large groups are scored in sets of the smallest one's size, or of
+#' ten, so that size gives no advantage.
 #'
-#' @section Several tasks:
-#' Tasks are tested together. A group can also be a task, such as a condition in
-#' which the same people ordered the same items again. Orders are compared only
-#' between tasks with the same items.
+#' The *F* test has a sandwich variance over people. For two groups it is
+#' Welch's statistic, and within people the paired *t* test.
+#'
+#' @section Several tasks and columns:
+#' Tasks are tested together, and a column may vary between people or within
+#' them. Where each group had tasks of its own, as with lists that are easy or
+#' hard, those are taken as a sample too. Otherwise the tests are about these
+#' tasks. Orders are compared within a task, or between tasks that are groups
+#' and have the same items.
+#'
+#' Several columns are tested with their interactions. Each term allows for all
+#' that do not contain it, as in a Type II analysis of variance.
 #'
 #' @param fit A fit from [mallows_fit()].
-#' @param group A column of the fit's data, as a bare name or a string. Numbers
-#'   with more than two values are a covariate, such as age; make them a factor
-#'   if they are labels. People with no value are left out, with a message.
-#' @param times Whole number of shuffles.
+#' @param group One to four columns of the fit's data, as bare names or strings:
+#'   `sex`, or `c(sex, age)`. Numbers with more than two values are a covariate,
+#'   such as age; make them a factor if they are labels. People with no value
+#'   are left out, with a message.
+#' @param times Whole number of flips.
+#' @param truth The true order, in any form that [crowd_score()] takes, or
+#'   `NULL`.
 #' @param x,object The result of `compare_groups()`.
 #' @param component String: which table.
+#' @param type String: which of those tables to plot. `NULL` takes the items if
+#'   their orders were compared and there is room.
 #' @param ... Not used.
-#' @return A tibble with a row for each `term`, `"order"` and `"ability"`: its
-#'   `statistic` and `p.value`, and the `effect`, which is the share of the
-#'   variance between people that the groups explain, less what chance would.
+#' @return A tibble with a row for each `term`, `"order"` and `"ability"`, and,
+#'   if there are several, for each `factor` or interaction. It has the
+#'   `statistic` and `p.value`; the `effect`, which is the share of the variance
+#'   that the groups explain, less what chance would; and `df` and `den.df`.
 #'
-#'   `tidy()` gives:
+#'   `tidy()` gives these, with 95% intervals over people from `lower` to
+#'   `upper`:
 #'   * `"items"`: for each `item` and `group`, its `mean_position` there; the
 #'     `shift`, in places later than in the other groups; and its `p.adjusted`,
 #'     which is 1 if allowing for ability reverses the shift. For a covariate,
-#'     the shift is for each
-#'     standard deviation.
-#'   * `"groups"`: each `group`'s `n`, and mean `accuracy` with its `se`, from
-#'     `lower` to `upper`. A covariate is cut at its median.
+#'     the shift is for each standard deviation.
+#'   * `"groups"`: each `group`'s `n`, and mean `accuracy` with its `se`, with
+#'     tasks and other columns allowed for. A covariate is cut at its median.
 #'
-#'   `plot()` shows the items' mean positions, and [report_text()] gives the
-#'   result in APA style.
+#'   [report_text()] gives the result in APA style.
 #' @references Westfall, P. H., & Young, S. S. (1993). *Resampling-based
 #'   multiple testing*. Wiley.
 #' @examples
@@ -62,25 +82,81 @@
 #' tidy(found)
 #' plot(found)
 #' @export
-compare_groups <- function(fit, group, times = 999) {
+compare_groups <- function(fit, group, times = 999, truth = NULL) {
   fit <- check_mallows_fit(fit)
   rlang::check_required(group)
+  call <- rlang::current_env()
   times <- check_number(times, 1, 1e6, whole = TRUE)
-  study <- group_study(fit, rlang::enquo(group), rlang::current_env())
-  order <- test_orders(study, times)
-  own <- isTRUE(order$test$p.value < 0.05) && is.null(study$covariate)
-  ability <- test_abilities(study, times, own)
-  table <- tibble::tibble(
-    term = c("order", "ability"), vctrs::vec_rbind(order$test, ability$test)
+  columns <- compared_columns(fit, rlang::enquo(group), call)
+  truth <- rlang::enquo(truth)
+  truth <- if (!rlang::quo_is_null(truth)) read_truth(truth, fit)
+  study <- group_study(fit, columns, truth, call)
+  # Only the flips depend on the user's seed.
+  with_own_seed(1L, {
+    own <- own_accuracies(study)
+    study$pools <- lapply(
+      Filter(function(pool) has_groups(pool, study), study$pools),
+      add_residuals, own, study
+    )
+  })
+  accuracy <- study$accuracy %||% own
+  if (anyNA(accuracy)) {
+    inform_judgr("small_group", "Left out of the second test:
+      {sum(is.na(accuracy))} ordering{?s} in groups of under three, which have
+      no order of their own.")
+  }
+  terms <- study$terms
+  ability <- lapply(terms, test_ability, accuracy, study)
+  tests <- Map(function(term, ability) {
+    tibble::tibble(
+      term = c("order", "ability"),
+      vctrs::vec_rbind(test_order(term, study, times), ability$test)
+    )
+  }, terms, ability)
+  items <- lapply(terms[columns], moved_items, study, times)
+  stack <- function(tables) stack_terms(tables, length(columns) > 1)
+  found <- new_result(stack(tests), "judgr_groups", NULL)
+  attr(found, "details") <- list(
+    items = stack(items), groups = stack(lapply(ability, `[[`, "groups")),
+    terms = Map(function(term, ability) {
+      c(
+        term["columns"], ability[c("slope", "within", "over_tasks")],
+        covariate = !is.null(term$values)
+      )
+    }, terms, ability),
+    times = times, scored = !is.null(truth), has_truth = has_truth(fit)
   )
-  details <- list(
-    items = order$items, groups = ability$groups, column = study$column,
-    times = times, within = study$within, own_order = own,
-    covariate = !is.null(study$covariate), slope = ability$slope
-  )
-  found <- new_result(table, "judgr_groups", NULL)
-  attr(found, "details") <- details
   found
+}
+
+compared_columns <- function(fit, group, call) {
+  expr <- rlang::quo_get_expr(group)
+  if (!is.call(expr) && length(held_value(fit$data, group)) < 2 &&
+        length(expr) < 2) {
+    return(find_column(fit$data, group, "group", call = call))
+  }
+  columns <- unname(find_columns(fit$data, group, "group", call))
+  if (length(columns) > 4) {
+    abort_judgr(
+      "column", "{.arg group} takes at most 4 columns, not {length(columns)}.",
+      call = call
+    )
+  }
+  columns
+}
+
+has_groups <- function(pool, study) {
+  any(vapply(study$terms, function(term) {
+    vctrs::vec_unique_count(term$x[pool$rows, , drop = FALSE]) > 1
+  }, logical(1)))
+}
+
+# The tables of some terms as one, with a `factor` column if there are several.
+stack_terms <- function(tables, several) {
+  tables <- Filter(length, tables)
+  tibble::as_tibble(vctrs::vec_rbind(
+    !!!tables, .names_to = if (several) "factor" else rlang::zap()
+  ))
 }
 
 #' @rdname compare_groups
@@ -88,10 +164,15 @@ compare_groups <- function(fit, group, times = 999) {
 tidy.judgr_groups <- function(x, component = c("items", "groups"), ...) {
   table <- group_details(x)[[check_choice(component, c("items", "groups"))]]
   level <- tidy_level(0.95, ...)
-  if ("se" %in% names(table)) {
-    table[c("lower", "upper")] <- interval(
-      table$accuracy, table$se, level, pmax(table$n - 1, 1)
+  if (nrow(table) > 0) {
+    ends <- interval(
+      table[["accuracy"]] %||% table$mean_position, table$se, level,
+      pmax(table$n - 1, 1)
     )
+    of_items <- "last" %in% names(table)
+    table$lower <- pmax(ends$lower, 0 + of_items)
+    table$upper <- pmin(ends$upper, table[["last"]] %||% 1)
+    table[["last"]] <- NULL
   }
   tidy_intervals(table, ...)
 }
@@ -101,87 +182,4 @@ group_details <- function(x, call = caller_env()) {
     x, c("term", "statistic", "p.value", "effect"), "compare_groups", call
   )
   attr(x, "details")
-}
-
-#' A permutation test of whether some columns depend on the groups
-#'
-#' For each column and each group, the statistic is a sum over its own standard
-#' error. That keeps the test valid for groups that differ in size and in
-#' spread.
-#'
-#' @param blocks List of matrices `y`, each with the `rows` of `study` that it
-#'   has.
-#' @param study List from `group_study()`.
-#' @param times Whole number.
-#' @param extra Function of the rows of the design, which gives a further part
-#'   of the statistic for each.
-#' @return List: the `test`, a tibble of one row; and for each block, matrices
-#'   of groups by columns with the `slope` and its adjusted `p`.
-#' @noRd
-permutation_test <- function(blocks, study, times, extra = function(x) 0) {
-  design <- study$design
-  blocks <- lapply(blocks, function(block) {
-    block$y <- scale(block$y, scale = FALSE)
-    c(block, list(squares = block$y^2))
-  })
-  # `shuffles` has a column for each order of the design's rows.
-  measure <- function(shuffles) {
-    found <- list(total = 0, largest = 0, each = list())
-    for (column in seq_len(ncol(design))) {
-      x <- matrix(design[shuffles, column], nrow(shuffles))
-      found$total <- found$total + extra(x)
-      for (k in seq_along(blocks)) {
-        own <- x[blocks[[k]]$rows, , drop = FALSE]
-        own <- own - rep(colMeans(own), each = nrow(own))
-        sums <- crossprod(own, blocks[[k]]$y)
-        z <- sums^2 / (crossprod(own^2, blocks[[k]]$squares) + 1e-20)
-        found$total <- found$total + rowSums(z) * study$weight
-        found$largest <- pmax(
-          found$largest, z[cbind(seq_len(nrow(z)), max.col(z, "first"))]
-        )
-        found$each[[paste(k, column)]] <- list(
-          z = z[1, ], slope = sums[1, ] / sum(own[, 1]^2)
-        )
-      }
-    }
-    found
-  }
-  real <- measure(cbind(seq_len(nrow(design))))
-  batches <- split(
-    seq_len(times), seq_len(times) %/% ceiling(1e6 / nrow(design))
-  )
-  shuffled <- lapply(batches, function(batch) {
-    measure(replicate(length(batch), study$shuffle()))
-  })
-  chance <- function(value, name) {
-    null <- unlist(lapply(shuffled, `[[`, name))
-    (1 + vapply(value, function(x) sum(null >= x - 1e-9), double(1))) /
-      (1 + times)
-  }
-  list(
-    test = tibble::tibble(
-      statistic = real$total, p.value = chance(real$total, "total"),
-      effect = explained_share(blocks, design)
-    ),
-    blocks = lapply(seq_along(blocks), function(k) {
-      own <- real$each[paste(k, seq_len(ncol(design)))]
-      list(
-        slope = do.call(rbind, lapply(own, `[[`, "slope")),
-        p = do.call(rbind, lapply(own, function(x) chance(x$z, "largest")))
-      )
-    })
-  )
-}
-
-# Kelley's epsilon squared, over all the columns.
-explained_share <- function(blocks, design) {
-  sums <- rowSums(vapply(blocks, function(block) {
-    model <- qr(cbind(1, design[block$rows, , drop = FALSE]))
-    n <- length(block$rows)
-    c(
-      sum(qr.resid(model, block$y)^2) * (n - 1) / max(n - model$rank, 1),
-      sum(block$y^2)
-    )
-  }, double(2)))
-  if (sums[[2]] > 0) max(1 - sums[[1]] / sums[[2]], 0) else 0
 }

@@ -33,14 +33,7 @@ person_accuracy <- function(fit, truth = NULL, level = 0.95) {
     read_truth(truth, fit)
   }
   scored <- Map(function(task, position) {
-    # A pair that is tied in the truth counts as half right.
-    both <- rbind(
-      rank(position, ties.method = "first"),
-      rank(position, ties.method = "last")
-    )
-    curves <- accuracy_curves(
-      task$witnesses, rowMeans(answer_distances(task$witnesses, both))
-    )
+    curves <- truth_curves(task$witnesses, position)
     c(
       curves,
       list(
@@ -72,6 +65,14 @@ person_accuracy <- function(fit, truth = NULL, level = 0.95) {
     lower = pmax(pmin(table$lower, between$lower), 0),
     upper = pmin(pmax(table$upper, between$upper), 1)
   )
+}
+
+# As `accuracy_curves()`. A pair that is tied in the truth counts as half right.
+truth_curves <- function(answers, position) {
+  both <- rbind(
+    rank(position, ties.method = "first"), rank(position, ties.method = "last")
+  )
+  accuracy_curves(answers, rowMeans(answer_distances(answers, both)))
 }
 
 accuracy_grid <- seq(0.0025, 0.9975, by = 0.005)

@@ -39,7 +39,7 @@ prior_conflicts <- function(task) {
 #' @inheritParams find_conflicts
 #' @inheritParams gap_doubts
 #' @noRd
-agreement_doubts <- function(task, label, words = mallows_words(truth = TRUE)) {
+agreement_doubts <- function(task, label, words) {
   has_prior <- !is.null(task$prior)
   c(
     if (has_prior && prior_conflicts(task)) {

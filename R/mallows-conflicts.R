@@ -83,7 +83,7 @@ conflict_table <- function(task) {
   )
 }
 
-conflict_doubt <- function(task, label, words = mallows_words(truth = TRUE)) {
+conflict_doubt <- function(task, label, words) {
   found <- conflict_table(task)
   if (nrow(found) == 0) {
     return(NULL)

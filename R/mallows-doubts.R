@@ -5,15 +5,14 @@ quiet_mallows_doubts <- c(
 
 signal_mallows_doubts <- function(fit) {
   doubts <- doubt_messages(mallows_doubts(fit))
-  if ("set_aside" %in% names(doubts)) {
-    inform_judgr("set_aside", "{doubts[names(doubts) == 'set_aside']}")
-  }
-  for (kind in setdiff(names(doubts), quiet_mallows_doubts)) {
+  unsaid <- setdiff(quiet_mallows_doubts, "set_aside")
+  for (kind in setdiff(names(doubts), unsaid)) {
     found <- doubts[names(doubts) == kind]
-    warn_judgr(kind, c(
+    signal <- if (kind == "set_aside") inform_judgr else warn_judgr
+    signal(kind, c(
       "{found[[1]]}",
       i = if (length(found) > 1) {
-        "{.fn summary} of the fit lists {length(found) - 1} more of this kind."
+        "{.fn doubts} of the fit lists {length(found) - 1} more of this kind."
       }
     ))
   }
@@ -30,10 +29,11 @@ mallows_doubts <- function(fit) {
 }
 
 task_doubts <- function(task, label, fit) {
+  words <- mallows_words(fit)
   c(
-    mixing_doubts(task, label), coverage_doubts(task, label),
-    set_aside_doubt(task, label), conflict_doubt(task, label),
-    camp_doubts(task, label, fit$settings), agreement_doubts(task, label)
+    mixing_doubts(task, label), coverage_doubts(task, label, words),
+    set_aside_doubt(task, label), conflict_doubt(task, label, words),
+    camp_doubts(task, label, fit), agreement_doubts(task, label, words)
   )
 }
 
@@ -86,8 +86,8 @@ answer_gaps <- function(answers) {
   )
 }
 
-coverage_doubts <- function(task, label) {
-  groups <- c(witnesses = "the witnesses", prior = "the prior group")
+coverage_doubts <- function(task, label, words) {
+  groups <- c(witnesses = paste("the", words$people), prior = "the prior group")
   do.call(c, lapply(unname(task_groups(task)), function(name) {
     gap_doubts(task[[name]], label_text(task$items), groups[[name]], label)
   }))

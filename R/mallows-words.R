@@ -6,12 +6,11 @@ has_truth <- function(fit) {
 
 #' The words in which to describe a fit
 #' @param fit A `mallows_fit`, before its camps are split into tasks.
-#' @param truth Flag: have the orderings a truth?
 #' @return Named list of strings: one of each pair in `mallows_wording`.
 #' @noRd
-mallows_words <- function(fit, truth = has_truth(fit)) {
+mallows_words <- function(fit) {
   lapply(mallows_wording, function(pair) {
-    gsub("\\s+", " ", pair[[if (truth) 1 else 2]])
+    gsub("\\s+", " ", pair[[if (has_truth(fit)) 1 else 2]])
   })
 }
 

@@ -4,23 +4,9 @@ report_text.judgr_groups <- function(fit, # nolint: object_name_linter.
   check_no_dots(...)
   style <- report_style(format)
   details <- group_details(fit)
-  methods <- paragraph(
-    sentence(
-      "We tested whether the orderings depended on {style$label(details$column)}
-       with two permutation tests ({format_count(details$times)} permutations
-       {if (details$within) 'within' else 'between'} participants) in
-       {report_software()}."
-    ),
-    sentence(
-      "The test of order compared the positions of the items with those that a
-       Mallows model (Hemmer et al., 2010) gives at each participant's level of
-       ability, and {style$italic('p')} values for single items were adjusted by
-       the maximum statistic (Westfall & Young, 1993). Ability was the share of
-       pairs that a participant ordered as the others {if (details$own_order)
-       'in their group ' else ''}did on average."
-    )
-  )
-  new_report(methods, paragraph(describe_groups(fit, details, style)), style)
+  found <- describe_groups(fit, details, style)
+  if (length(details$terms) == 1) found <- paragraph(found)
+  new_report(report_group_methods(fit, details, style), found, style)
 }
 
 #' @export
@@ -28,47 +14,135 @@ describe_result.judgr_groups <- function(x) { # nolint: object_name_linter.
   describe_groups(x, group_details(x), report_style("plain"))
 }
 
-#' The result of `compare_groups()` in sentences
-#' @param table Tibble of the two tests.
-#' @param details List from `group_details()`.
-#' @param style List from `report_style()`.
-#' @noRd
-describe_groups <- function(table, details, style) {
-  found <- table$p.value < 0.05
-  tests <- sprintf(
-    "%s %s %s, %s = %s, %s %s, \u03b5\u00b2 = %s.", c("The order", "Ability"),
-    ifelse(found, "depended on", "did not clearly depend on"),
-    style$label(details$column), style$italic("T"),
-    format_fixed(table$statistic), style$italic("p"),
-    format_p(replace(table$p.value, is.na(found), 1)), format_unit(table$effect)
-  )
-  c(
-    if (is.na(found[[1]])) {
-      "The groups ordered different items, so their orders were not compared."
-    } else {
-      paragraph(describe_moves(details, style), tests[[1]])
+# What the second test is about, and what it measures.
+group_words <- function(details) {
+  if (details$scored) {
+    list(ability = "Accuracy", score = "accuracy")
+  } else if (details$has_truth) {
+    list(ability = "Ability", score = "agreement with the group's own order")
+  } else {
+    list(ability = "Agreement", score = "agreement with the group's own order")
+  }
+}
+
+report_group_methods <- function(table, details, style) {
+  terms <- details$terms
+  any_term <- function(name) any(unlist(lapply(terms, `[[`, name)))
+  columns <- unique(unlist(lapply(terms, `[[`, "columns")))
+  ability <- group_words(details)$ability
+  paragraph(
+    sentence(
+      "We tested whether the orderings depended on
+       {report_list(style$label(columns))} in {report_software()}."
+    ),
+    if (length(terms) > 1) {
+      "Each term was tested with all that did not contain it allowed for."
     },
-    paragraph(describe_accuracies(details, style), tests[[2]])
+    if (!all(is.na(table$p.value[table$term == "order"]))) {
+      sentence(
+        "The test of order compared the positions of the items with those that a
+         Mallows model (Hemmer et al., 2010) gives at each participant's
+         distance from the common order, with {format_count(details$times)}
+         random sign flips of participants. The {style$italic('p')} values for
+         single items were adjusted by the maximum statistic (Westfall & Young,
+         1993)."
+      )
+    },
+    sentence(
+      "{ability} was the share of pairs that a participant ordered as {if
+       (details$scored) 'in the true order' else 'their group did on average'}.
+       It was tested {if (any_term('within')) 'within participants, ' else
+       ''}with a variance that was robust to differences between
+       participants{if (any_term('over_tasks')) ' and between tasks' else ''},
+       and approximate degrees of freedom (Satterthwaite, 1946)."
+    )
   )
 }
 
-describe_moves <- function(details, style, most = 6) {
-  items <- details$items
+#' The result of `compare_groups()` in sentences
+#' @param table Tibble of the tests.
+#' @param details List from `group_details()`.
+#' @param style List from `report_style()`.
+#' @return Character vector: for each term, its order and its ability.
+#' @noRd
+describe_groups <- function(table, details, style) {
+  words <- group_words(details)
+  found <- lapply(names(details$terms), function(name) {
+    term <- details$terms[[name]]
+    own <- function(x) x[x[["factor"]] %||% rep(name, nrow(x)) == name, ]
+    test <- function(kind) own(table)[own(table)$term == kind, ]
+    on <- report_list(style$label(term$columns))
+    if (length(term$columns) > 1) on <- paste("the interaction of", on)
+    c(
+      if (is.na(test("order")$p.value)) {
+        sentence("The groups by {on} ordered different items, so their orders
+                  were not compared.")
+      } else {
+        paragraph(
+          describe_moves(own(details$items), term, style),
+          describe_test(test("order"), "The order", on, style)
+        )
+      },
+      if (is.na(test("ability")$p.value)) {
+        sentence("The groups by {on} were too small to compare their
+                  {tolower(words$ability)}.")
+      } else {
+        paragraph(
+          describe_accuracies(own(details$groups), term, words$score, style),
+          describe_test(test("ability"), words$ability, on, style)
+        )
+      }
+    )
+  })
+  unlist(if (length(found) > 1) lapply(found, paragraph) else found)
+}
+
+#' @param test Tibble of one row.
+#' @param what,on Strings: what was tested, and against which term.
+#' @noRd
+describe_test <- function(test, what, on, style) {
+  den_df <- format_signif(round(test$den.df, 1), 7)
+  statistic <- if (is.na(test$den.df)) {
+    c("T", test$df, format_fixed(test$statistic))
+  } else if (test$df == 1) {
+    c("t", den_df, format_fixed(sqrt(test$statistic)))
+  } else {
+    c("F", toString(c(test$df, den_df)), format_fixed(test$statistic))
+  }
+  sprintf(
+    "%s %s %s, %s(%s) = %s, %s %s, \u03b5\u00b2 = %s.", what,
+    if (test$p.value < 0.05) "depended on" else "did not clearly depend on", on,
+    style$italic(statistic[[1]]), statistic[[2]], statistic[[3]],
+    style$italic("p"), format_p(test$p.value), format_unit(test$effect)
+  )
+}
+
+describe_moves <- function(items, term, style, most = 6) {
+  if (nrow(items) == 0) {
+    return(NULL)
+  }
   # With two groups, one's shift mirrors the other's.
-  if (nlevels(items$group) == 2) items <- items[as.integer(items$group) == 2, ]
+  groups <- droplevels(items$group)
+  if (nlevels(groups) == 2) items <- items[as.integer(groups) == 2, ]
   items <- items[items$p.adjusted < 0.05, ]
   shown <- utils::head(items[order(-abs(items$shift)), ], most)
   if (nrow(shown) == 0) {
     return(NULL)
   }
   moves <- sprintf(
-    "\u201c%s\u201d came %s places %s %s (adjusted %s %s)",
-    style$label(shown$item), format_fixed(abs(shown$shift), 1),
-    ifelse(shown$shift > 0, "later", "earlier"),
-    if (details$covariate) {
-      "for each standard deviation"
+    "%s%s came %s places %s for %s (adjusted %s %s)",
+    report_quoted(shown$item, style),
+    if (length(unique(items[["task"]])) > 0) {
+      paste(" in", report_quoted(shown$task, style))
     } else {
-      paste("for", style$label(shown$group))
+      ""
+    },
+    format_fixed(abs(shown$shift), 1),
+    ifelse(shown$shift > 0, "later", "earlier"),
+    if (term$covariate) {
+      paste("each standard deviation of", style$label(term$columns))
+    } else {
+      style$label(shown$group)
     },
     style$italic("p"), format_p(shown$p.adjusted)
   )
@@ -82,19 +156,20 @@ describe_moves <- function(details, style, most = 6) {
   )
 }
 
-describe_accuracies <- function(details, style) {
-  groups <- details$groups
-  if (details$covariate) {
+describe_accuracies <- function(groups, term, score, style) {
+  if (term$covariate) {
     return(sentence(
-      "Accuracy changed by {format_unit(details$slope, 3)} for each
-       standard deviation."
+      "Mean {score} changed by {format_unit(term$slope, 3)} for each standard
+       deviation of {style$label(term$columns)}."
     ))
   }
+  if (nrow(groups) > 8) {
+    return(NULL)
+  }
+  labels <- style$label(groups$group)
+  if (length(term$columns) > 1) labels <- paste0("(", labels, ")")
   paste0(
-    "Mean accuracy was ",
-    report_list(paste(
-      format_unit(groups$accuracy), "for", style$label(groups$group)
-    )),
-    "."
+    "Mean ", score, " was ",
+    report_list(paste(format_unit(groups$accuracy), "for", labels)), "."
   )
 }

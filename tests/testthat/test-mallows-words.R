@@ -69,3 +69,27 @@ test_that("asking to plot the truth of preferences gives their consensus", {
   expect_message(text <- plot_text(fit, about = "truth"), "only a consensus")
   expect_identical(text, plot_text(fit))
 })
+
+test_that("doubts about preferences are worded for preferences", {
+  withr::local_seed(1)
+  found <- function(places, ...) {
+    doubts(suppressWarnings(
+      quick_fit(long_orderings(places), ..., shared_error = 0)
+    ))
+  }
+  usual <- long_orderings(rbind(1:8)[rep(1, 20), ])
+  guesses <- mallows_simulate(12, 60, 0)
+  all <- rbind(
+    found(rbind(8:1)[rep(1, 9), ], prior = usual),
+    found(rbind(c(8, 1:7))[rep(1, 4), ], prior = usual),
+    found(rbind(1:5, 5:1)[rep(1:2, c(12, 8)), ]), found(1:5),
+    found(rbind(1:3, c(1, 1, 1))),
+    doubts(quick_fit(guesses, prior = guesses, shared_error = 0))
+  )
+  kinds <- c(
+    "conflict", "item_conflict", "camps", "one_witness", "silent",
+    "near_chance", "weak_prior"
+  )
+  expect_identical(setdiff(kinds, all$kind), character())
+  expect_identical(truth_words(all$message), character())
+})

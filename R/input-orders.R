@@ -14,10 +14,11 @@
 #' | A vector | the vector; or each element, if those are delimited |
 #'
 #' People may list different items. An empty place keeps its position and gets
-#' no row. Outer spaces are removed from items, and an item listed twice by one
-#' person is an error. Tied items share a position: write them as `a > b = c`,
-#' as `list("a", c("b", "c"))`, or together in one place's cell, with `sep`.
+#' no row. Outer spaces are removed from items. Tied items share a position:
+#' write them as `a > b = c`, as `list("a", c("b", "c"))`, or together in one
+#' place's cell, with `sep`.
 #'
+#' @inheritSection rankings_from_ranks Other columns
 #' @section Limits:
 #' Delimited cells may list 50,000,000 items in all.
 #'
@@ -28,6 +29,9 @@
 #' @param sep String: what stands between the items in a cell; `""` if each
 #'   character is an item. `NULL` finds a semicolon, `|`, comma, `>`, tab or
 #'   line break, if the cells of one column have only one of those.
+#' @param allow_repeats Flag: may a person list an item twice, as in free
+#'   recall? Each mention then gets a row, and `repeats` in [mallows_fit()] says
+#'   which counts. Otherwise it is an error.
 #' @inheritParams rankings_from_ranks
 #' @inherit rankings_from_ranks return seealso
 #' @examples
@@ -41,10 +45,12 @@
 #' @export
 rankings_from_orders <- function(data, places = NULL,
                                  participant = "participant", sep = NULL,
-                                 ..., na = NULL) {
+                                 ..., na = NULL, keep = TRUE,
+                                 allow_repeats = FALSE) {
   call <- rlang::current_env()
   check_no_dots(...)
   defaulted <- missing(participant)
+  check_flag(allow_repeats)
   if (!is.null(sep) && (!rlang::is_string(sep) || is.na(sep))) {
     abort_argument(sep, "a string or NULL", "sep", call)
   }
@@ -63,7 +69,7 @@ rankings_from_orders <- function(data, places = NULL,
   }
   placed <- without_pads(placed, na)
   if (length(columns) > 1) warn_if_ranks(placed, people$data, columns, data)
-  new_rankings(people$who, placed$cell, placed$item, placed$position, call)
+  new_rankings(people, placed, columns, rlang::enquo(keep), call, allow_repeats)
 }
 
 # `cells` are the `columns` of the user's `data` that `places` selects.

@@ -18,6 +18,16 @@
 #'    columns share, provided that it tells them apart;
 #' 3. the column's name, or the part in brackets in `Question [Item]`.
 #'
+#' @section Other columns:
+#' Each person's other columns, such as sex and age, are repeated on their rows
+#' with their types and labels, ready for [compare_groups()]. By default:
+#' * Columns that seem to hold other ranking questions are left out, with a
+#'   message, so that the questions of one survey stack with [rbind()]. If one
+#'   is missed, as when many people tied its items, choose with `keep`.
+#' * A column named `participant`, `item`, `position`, `task` or `count` gets a
+#'   suffix, as in `count_1`, so that it cannot change a fit. `task` and `count`
+#'   keep their names if you select them in `keep`.
+#'
 #' @param data Data frame or matrix with a row for each person, or a named
 #'   vector of one person's ranks.
 #' @param items Columns of ranks, in [tidyselect][tidyselect::language] syntax.
@@ -28,8 +38,10 @@
 #' @param ... Not used. The arguments after it must be named in full.
 #' @param na Vector of the codes that stand for no answer or fill an unused
 #'   place, such as `0` or `"skipped"`.
-#' @return A tibble of `participant`, `item` and `position`, ready for
-#'   [mallows_fit()].
+#' @param keep `TRUE` to keep each person's other columns, `FALSE` to keep none,
+#'   or the columns to keep, in [tidyselect][tidyselect::language] syntax.
+#' @return A tibble of `participant`, `item` and `position`, and then the kept
+#'   columns, ready for [mallows_fit()].
 #' @seealso `vignette("data-in")`
 #' @examples
 #' survey <- read_judgments(
@@ -40,7 +52,8 @@
 #' rankings_from_ranks(c(tea = 2, coffee = 1, cocoa = 3))
 #' @export
 rankings_from_ranks <- function(data, items = NULL,
-                                participant = "participant", ..., na = NULL) {
+                                participant = "participant", ..., na = NULL,
+                                keep = TRUE) {
   call <- rlang::current_env()
   check_no_dots(...)
   defaulted <- missing(participant)
@@ -58,10 +71,11 @@ rankings_from_ranks <- function(data, items = NULL,
   check_ranks(ranks, columns, people$who, call)
 
   given <- which(!is.na(ranks))
-  rankings <- new_rankings(
-    people$who, row(ranks)[given], names[col(ranks)[given]],
-    as_whole(ranks[given]), call
+  placed <- list(
+    cell = row(ranks)[given], item = names[col(ranks)[given]],
+    position = as_whole(ranks[given])
   )
+  rankings <- new_rankings(people, placed, columns, rlang::enquo(keep), call)
   inform_unranked(setdiff(names, rankings$item))
   rankings
 }
@@ -153,34 +167,40 @@ check_ranks <- function(ranks, columns, who, call) {
 
 #' Put rankings in long form, and say what they hold
 #'
-#' @param who Vector: a label for each person.
-#' @param person,item,position Vectors with an element for each item placed;
-#'   `person` indexes `who`.
-#' @param call Environment of the function that the user called.
+#' @param placed List of vectors with an element for each item placed: the
+#'   person's row (`cell`), the `item` and its `position`.
+#' @param allow_repeats Flag: may a person list an item twice?
+#' @inheritParams kept_columns
 #' @noRd
-new_rankings <- function(who, person, item, position, call) {
+new_rankings <- function(people, placed, columns, keep, call,
+                         allow_repeats = FALSE) {
+  who <- people$who
+  person <- placed$cell
   check_answered(person, who, "rankings", call)
-  items <- column_labels(item, "item", call = call)
-  n_items <- length(items$labels)
-  again <- anyDuplicated(person * as.double(n_items) + items$index)
-  if (again > 0) {
+  items <- column_labels(placed$item, "item", call = call)
+  again <- duplicated(person * as.double(length(items$labels)) + items$index)
+  if (any(again) && !allow_repeats) {
     abort_judgr("duplicate_item", c(
-      "Participant {.val {label_text(who[person[again]])}} lists
-       {.val {label_text(item[again])}} more than once.",
+      "Participant {.val {label_text(who[person[again][1]])}} lists
+       {.val {label_text(placed$item[again][1])}} more than once.",
       i = "An ordering has each item once: remove the repeat. If the cells are
-           ranks with ties, use {.fn rankings_from_ranks}."
+           ranks with ties, use {.fn rankings_from_ranks}.",
+      i = "For free recall, use {.code allow_repeats = TRUE}, and fit with
+           {.arg repeats}."
     ), call = call)
   }
-  sizes <- tabulate(person)
-  tied <- duplicated(pair_ids(person, position))
+  kept <- kept_columns(people, columns, keep, call)
+  sizes <- tabulate(person[!again])
+  tied <- duplicated(pair_ids(person, placed$position))
   inform_rankings(
     label_text(items$labels), sizes[sizes > 0], length(unique(person[tied]))
   )
-  rows <- order(person, position)
-  tibble::tibble(
-    participant = vctrs::vec_slice(who, person[rows]), item = item[rows],
-    position = position[rows]
+  rows <- order(person, placed$position)
+  long <- list(
+    participant = vctrs::vec_slice(who, person[rows]),
+    item = placed$item[rows], position = placed$position[rows]
   )
+  tibble::new_tibble(c(long, vctrs::vec_slice(kept, person[rows])))
 }
 
 inform_rankings <- function(items, sizes, n_tied) {

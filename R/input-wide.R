@@ -84,8 +84,7 @@ answer_columns <- function(people, selection, arg, call) {
     find_columns(data, selection, arg, call)
   }
   columns <- columns[!columns %in% people$column]
-  # Qualtrics puts what was typed beside "Other" in a column of its own.
-  typed <- sub("[_ ]text$", "", columns, ignore.case = TRUE)
+  typed <- without_text_suffix(columns)
   typed <- typed != columns & typed %in% columns
   if (any(typed)) {
     inform_judgr("write_in", c(
@@ -101,6 +100,11 @@ answer_columns <- function(people, selection, arg, call) {
   }
   for (column in columns) check_plain_column(data[[column]], column, call)
   columns[!typed]
+}
+
+# Qualtrics puts what was typed beside "Other" in a column of its own.
+without_text_suffix <- function(columns) {
+  sub("[_ ]text$", "", columns, ignore.case = TRUE)
 }
 
 # Numbered people would pass for one more item.

@@ -10,7 +10,9 @@ rankings_from_orders(
   participant = "participant",
   sep = NULL,
   ...,
-  na = NULL
+  na = NULL,
+  keep = TRUE,
+  allow_repeats = FALSE
 )
 }
 \arguments{
@@ -32,10 +34,17 @@ line break, if the cells of one column have only one of those.}
 
 \item{na}{Vector of the codes that stand for no answer or fill an unused
 place, such as \code{0} or \code{"skipped"}.}
+
+\item{keep}{\code{TRUE} to keep each person's other columns, \code{FALSE} to keep none,
+or the columns to keep, in \link[tidyselect:language]{tidyselect} syntax.}
+
+\item{allow_repeats}{Flag: may a person list an item twice, as in free
+recall? Each mention then gets a row, and \code{repeats} in \code{\link[=mallows_fit]{mallows_fit()}} says
+which counts. Otherwise it is an error.}
 }
 \value{
-A tibble of \code{participant}, \code{item} and \code{position}, ready for
-\code{\link[=mallows_fit]{mallows_fit()}}.
+A tibble of \code{participant}, \code{item} and \code{position}, and then the kept
+columns, ready for \code{\link[=mallows_fit]{mallows_fit()}}.
 }
 \description{
 For data that name the items from first to last. If each column is an item
@@ -53,13 +62,27 @@ and the cells are its ranks, use \code{\link[=rankings_from_ranks]{rankings_from
 
 
 People may list different items. An empty place keeps its position and gets
-no row. Outer spaces are removed from items, and an item listed twice by one
-person is an error. Tied items share a position: write them as \code{a > b = c},
-as \code{list("a", c("b", "c"))}, or together in one place's cell, with \code{sep}.
+no row. Outer spaces are removed from items. Tied items share a position:
+write them as \code{a > b = c}, as \code{list("a", c("b", "c"))}, or together in one
+place's cell, with \code{sep}.
 }
 \section{Limits}{
 
 Delimited cells may list 50,000,000 items in all.
+}
+
+\section{Other columns}{
+
+Each person's other columns, such as sex and age, are repeated on their rows
+with their types and labels, ready for \code{\link[=compare_groups]{compare_groups()}}. By default:
+\itemize{
+\item Columns that seem to hold other ranking questions are left out, with a
+message, so that the questions of one survey stack with \code{\link[=rbind]{rbind()}}. If one
+is missed, as when many people tied its items, choose with \code{keep}.
+\item A column named \code{participant}, \code{item}, \code{position}, \code{task} or \code{count} gets a
+suffix, as in \code{count_1}, so that it cannot change a fit. \code{task} and \code{count}
+keep their names if you select them in \code{keep}.
+}
 }
 
 \examples{

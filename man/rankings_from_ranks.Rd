@@ -9,7 +9,8 @@ rankings_from_ranks(
   items = NULL,
   participant = "participant",
   ...,
-  na = NULL
+  na = NULL,
+  keep = TRUE
 )
 }
 \arguments{
@@ -27,10 +28,13 @@ names or numbers.}
 
 \item{na}{Vector of the codes that stand for no answer or fill an unused
 place, such as \code{0} or \code{"skipped"}.}
+
+\item{keep}{\code{TRUE} to keep each person's other columns, \code{FALSE} to keep none,
+or the columns to keep, in \link[tidyselect:language]{tidyselect} syntax.}
 }
 \value{
-A tibble of \code{participant}, \code{item} and \code{position}, ready for
-\code{\link[=mallows_fit]{mallows_fit()}}.
+A tibble of \code{participant}, \code{item} and \code{position}, and then the kept
+columns, ready for \code{\link[=mallows_fit]{mallows_fit()}}.
 }
 \description{
 For data in which each column is an item and each cell is the rank that a
@@ -53,6 +57,20 @@ Items are named by the first of these that is there:
 \item the question text that \code{\link[=read_judgments]{read_judgments()}} kept, less the part that all the
 columns share, provided that it tells them apart;
 \item the column's name, or the part in brackets in \code{Question [Item]}.
+}
+}
+
+\section{Other columns}{
+
+Each person's other columns, such as sex and age, are repeated on their rows
+with their types and labels, ready for \code{\link[=compare_groups]{compare_groups()}}. By default:
+\itemize{
+\item Columns that seem to hold other ranking questions are left out, with a
+message, so that the questions of one survey stack with \code{\link[=rbind]{rbind()}}. If one
+is missed, as when many people tied its items, choose with \code{keep}.
+\item A column named \code{participant}, \code{item}, \code{position}, \code{task} or \code{count} gets a
+suffix, as in \code{count_1}, so that it cannot change a fit. \code{task} and \code{count}
+keep their names if you select them in \code{keep}.
 }
 }
 

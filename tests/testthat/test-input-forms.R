@@ -21,7 +21,7 @@ expect_ratings <- function(data, ..., expected = "ratings", less = 0) {
   )
 }
 expect_orders <- function(data, expected) {
-  text <- function(x) lapply(quiet_input(x), as.character)
+  text <- function(x) lapply(quiet_input(x)[1:3], as.character)
   expect_identical(text(data), text(expected_form(expected)))
 }
 

@@ -53,3 +53,17 @@ test_that("unclear or impossible orderings are refused", {
     rankings_from_orders("a;b", sep = 1)
   })
 })
+
+test_that("free recall may repeat an item, for the fit to settle", {
+  recalls <- c("a;b;a;c", "c;b;c")
+  expect_message(
+    long <- rankings_from_orders(recalls, allow_repeats = TRUE),
+    "1 leaves items out"
+  )
+  expect_identical(long$item, c("a", "b", "a", "c", "c", "b", "c"))
+  expect_identical(long$position, c(1:4, 1:3))
+  expect_error(
+    rankings_from_orders(recalls, allow_repeats = "first"),
+    class = "judgr_error_argument"
+  )
+})

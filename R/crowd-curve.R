@@ -18,6 +18,9 @@
 #'
 #' @inheritParams mallows_fit
 #' @inheritParams crowd_score
+#' @param kind Column of the data, as a bare name or a string, or `NULL`: labels
+#'   that sort the tasks into kinds, such as stereotyped and random events.
+#'   Plots then pool the tasks of each kind.
 #' @param k Vector of whole numbers: the sizes of the groups. `NULL` is every
 #'   size for up to 30 witnesses, and otherwise a dozen sizes up to at most 100.
 #' @param select String: `"random"` groups, or the `"worst"` witnesses.
@@ -63,7 +66,7 @@ crowd_curve <- function(data, truth, k = NULL, select = c("random", "worst"),
                         count = NULL, unranked = NULL,
                         ability = c("individual", "shared"), theta0 = NULL,
                         lambda = NULL, theta_star = NULL, draws = 150,
-                        warmup = 30) {
+                        warmup = 30, items = NULL, repeats = NULL) {
   check_no_dots(...)
   call <- rlang::current_env()
   settings <- mallows_settings(
@@ -77,7 +80,9 @@ crowd_curve <- function(data, truth, k = NULL, select = c("random", "worst"),
     item = item, position = position, participant = participant, task = task
   )
   if (!missing(count)) selections$count <- rlang::enquo(count)
-  study <- read_rankings(data, prior, selections, unranked)
+  study <- read_rankings(
+    data, prior, selections, unranked, check_recall(items, repeats)
+  )
   truth <- read_truth(rlang::enquo(truth), study)
   kinds <- read_kinds(rlang::enquo(kind), study)
   jobs <- curve_jobs(k, study, settings)

@@ -28,7 +28,9 @@ crowd_curve(
   lambda = NULL,
   theta_star = NULL,
   draws = 150,
-  warmup = 30
+  warmup = 30,
+  items = NULL,
+  repeats = NULL
 )
 }
 \arguments{
@@ -99,6 +101,12 @@ consensus follows the prior group's.}
 
 \item{draws, warmup}{Whole numbers: how many sweeps each chain keeps, and how
 many it first discards.}
+
+\item{items}{The items that were studied: a vector of labels, or a data frame
+with the \code{item} and \code{task} columns. \code{NULL} takes every item in the data.}
+
+\item{repeats}{String: if someone gave an item twice, keep the \code{"first"} or
+the \code{"last"}. With \code{NULL} that is an error.}
 }
 \value{
 A tibble with a row for each task, size and method, led by \code{kind} and

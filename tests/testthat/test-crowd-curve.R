@@ -89,3 +89,17 @@ test_that("an interrupt stops a curve", {
     function() nrow(aggregate_rankings(sim_events, task = "task")) == 60
   )
 })
+
+test_that("intrusions and repeats are set aside, as in a fit", {
+  recalls <- data.frame(
+    participant = rep(1:2, c(5, 3)), position = c(1:5, 1:3),
+    item = c("c", "a", "x", "b", "c", "a", "b", "c")
+  )
+  distance <- function(repeats) {
+    crowd_curve(
+      recalls, letters[1:3],
+      k = 1, methods = "borda", items = letters[1:3], repeats = repeats
+    )$distance
+  }
+  expect_equal(c(distance("first"), distance("last")), c(1, 0))
+})

@@ -26,7 +26,8 @@
 #' @param estimate String: which [consensus()] to score, `"median"` or `"mode"`.
 #' @param kind Column of the data, as a bare name or a string, or `NULL`: labels
 #'   that sort the tasks into kinds, such as stereotyped and random events.
-#'   Plots then pool the tasks of each kind.
+#'   The text then gives the means of up to six kinds, and the `"distances"`
+#'   plot has a panel for each.
 #' @param x The result of `crowd_score()`.
 #' @param ... Not used.
 #' @return A tibble with a row for each task, led by `kind` and `task` if given:
@@ -52,8 +53,8 @@
 #'   `glance()` gives one row for all the tasks. Distances and `correlation`
 #'   are the means of the tasks'. For `effect`, each witness's mean share of
 #'   wrong pairs is compared with the model's in the same tasks.
-#' @seealso [autoplot.crowd_score()] for the plots; [crowd_curve()] for smaller
-#'   groups.
+#' @seealso [autoplot.crowd_score()] for the plots; [report_text()] for APA
+#'   prose; [crowd_curve()] for smaller groups.
 #' @examples
 #' set.seed(1)
 #' fit <- mallows_fit(sim_events[sim_events$task == "clay", ])

@@ -5,7 +5,7 @@
 #' @return A tibble with one row.
 #' @noRd
 compare_with_model <- function(own, model, count) {
-  lead <- round(own - model, 8)
+  lead <- model_lead(own, model)
   effect <- if (sum(count * lead) <= 1e-8 * sum(count)) {
     "none"
   } else if (all(lead > 0)) {
@@ -20,6 +20,11 @@ compare_with_model <- function(own, model, count) {
     better = sum(count[lead < 0]), equal = sum(count[lead == 0]),
     worse = sum(count[lead > 0]), effect = effect
   )
+}
+
+# Scaling leaves rounding errors, which must not break a tie.
+model_lead <- function(own, model) {
+  round(own - model, 8)
 }
 
 #' Spearman's correlation, as if each pair of values were repeated `count` times
@@ -84,6 +89,31 @@ mean_known <- function(x) {
   if (all(is.na(x))) NA_real_ else mean(x, na.rm = TRUE)
 }
 
+#' The mean distances of some tasks, as print, plots and reports give them
+#' @inheritParams average_witnesses
+#' @param suffix String to put after each.
+#' @return Tibble of text, with one row.
+#' @noRd
+mean_distances <- function(score, unit, suffix = "") {
+  columns <- as.list(score)[c("distance", "borda", "average", "chance")]
+  tibble::as_tibble(lapply(columns, function(x) {
+    paste0(format_fixed(mean_known(x / unit), 1), suffix)
+  }))
+}
+
+# The same for each `kind`, or NULL unless there are two to six.
+kind_distances <- function(score, suffix = "") {
+  kinds <- vctrs::vec_group_loc(score[["kind"]] %||% 1)
+  if (!nrow(kinds) %in% 2:6) {
+    return(NULL)
+  }
+  unit <- distance_axis(score$chance)$unit
+  means <- lapply(kinds$loc, function(rows) {
+    mean_distances(score[rows, ], unit[rows], suffix)
+  })
+  tibble::tibble(kind = kinds$key, vctrs::vec_rbind(!!!means))
+}
+
 #' The result in words
 #' @inheritParams scored_people
 #' @return Character vector of plain paragraphs.
@@ -93,13 +123,17 @@ score_notes <- function(score) {
   people <- scored_people(score)
   several <- all$tasks > 1
   axis <- distance_axis(score$chance)
-  mean_of <- function(column) format_fixed(mean_known(column / axis$unit), 1)
+  mean <- mean_distances(score, axis$unit)
+  kinds <- kind_distances(score)
   c(
     paste0(
       axis$title, if (several) paste(", averaged over", all$tasks, "tasks"),
-      ": the model ", mean_of(score$distance), ", Borda ", mean_of(score$borda),
-      ", the average witness ", mean_of(score$average), ", a guess ",
-      mean_of(score$chance), "."
+      ": the model ", mean$distance, ", Borda ", mean$borda,
+      ", the average witness ", mean$average, ", a guess ", mean$chance, "."
+    ),
+    sprintf(
+      "In %s tasks: the model %s, the average witness %s.",
+      label_text(kinds$kind %||% character()), kinds$distance, kinds$average
     ),
     describe_wisdom(all),
     if (!is.na(all$correlation)) {
@@ -117,13 +151,23 @@ score_notes <- function(score) {
 }
 
 describe_wisdom <- function(all) {
-  total <- all$better + all$equal + all$worse
   paste0(
     if (all$tasks > 1) "Over the tasks together, the" else "The",
     " wisdom-of-crowds effect is ", sub("none", "absent", all$effect),
-    ": of ", count_of(total, "witness", "witnesses"), ", ",
-    format_count(round(all$better, 1)), " did better than the model, ",
-    format_count(round(all$equal, 1)), " as well and ",
-    format_count(round(all$worse, 1)), " worse."
+    ": of ", describe_counts(all, "witness", "witnesses"), "."
   )
+}
+
+describe_counts <- function(all, one, several) {
+  counts <- verdict_counts(all)
+  paste0(
+    count_of(all$better + all$equal + all$worse, one, several), ", ",
+    counts[[1]], " did better than the model, ", counts[[2]], " as well and ",
+    counts[[3]], " worse"
+  )
+}
+
+# A count that differs between tasks is averaged, and so may not be whole.
+verdict_counts <- function(all) {
+  vapply(all[c("better", "equal", "worse")], \(n) format_count(round(n, 1)), "")
 }

@@ -7,11 +7,15 @@
 #' @param type String: which plot. The figures are those of Hemmer, Steyvers and
 #'   Miller (2010).
 #'   * `"people"`: each witness beside the model, averaged over tasks (Figure
-#'     5).
+#'     5), and coloured by whether they did better. If people ordered different
+#'     pairs or tasks, each is set against the model on their own.
 #'   * `"distances"`: how far the witnesses and any prior group are from the
 #'     truth, beside what guessing gives, for each kind of task (Figure 2).
 #'   * `"calibration"`: each witness's inferred theta against their distance
-#'     from the truth, for each task (Figure 4).
+#'     from the truth, for each task (Figure 4). The closest are at the top, so
+#'     a positive `correlation` rises.
+#'
+#'   More than 12 tasks or kinds share one panel.
 #' @param ... Passed from `plot()` to `autoplot()`.
 #' @return A ggplot, which you can add to. `plot()` also draws it.
 #' @examples
@@ -57,41 +61,37 @@ panel_labels <- function(labels, rows) {
   if (!is.null(labels)) in_order(label_text(labels))[rows]
 }
 
+# Panels for the rows of a score, or NULL if they would be too many to read.
+score_panels <- function(labels, rows) {
+  if (length(unique(labels)) <= 12) panel_labels(labels, rows)
+}
+
 plot_crowd_people <- function(score, axis) {
-  people <- average_witnesses(score, axis$unit)
-  people <- people[order(people$own), ]
-  people$rank <- cumsum(people$count) - (people$count - 1) / 2
-  levels <- tibble::tibble(
-    line = in_order(c("Model", "Guessing")),
-    value = c(mean(score$distance / axis$unit), axis$chance)
-  )
+  people <- ranked_witnesses(score, axis)
   named <- nrow(people) <= 30 && all(people$count == 1)
   labels <- short_labels(people$participant, 12)
-  uneven <- any(abs(people$model - levels$value[[1]]) > 1e-8)
   ggplot2::ggplot(people, ggplot2::aes(.data$rank, .data$own)) +
-    ggplot2::geom_col(
-      width = if (nrow(people) > 60) people$count else people$count - 0.2,
-      fill = judgr_colours[["light"]], position = "identity"
-    ) +
+    witness_bars(people) +
+    ggplot2::geom_segment(ggplot2::aes(
+      x = .data$rank - .data$count / 2, xend = .data$rank + .data$count / 2,
+      y = .data$model, yend = .data$model, linetype = "Model"
+    )) +
     ggplot2::geom_hline(
-      ggplot2::aes(yintercept = .data$value, linetype = .data$line), levels
+      ggplot2::aes(yintercept = .data$chance, linetype = "Guessing"),
+      tibble::tibble(chance = axis$chance)
     ) +
-    list(if (uneven) {
-      size <- if (named) 1 else 0.4
-      ggplot2::geom_point(ggplot2::aes(y = .data$model), size = size)
-    }) +
-    scale_series("linetype") +
+    ggplot2::scale_linetype_manual(
+      NULL,
+      values = c(Model = "solid", Guessing = "22"),
+      breaks = c("Model", "Guessing")
+    ) +
     ggplot2::scale_x_continuous(
       breaks = if (named) people$rank else whole_breaks,
       labels = if (named) labels else format_count, expand = c(0.01, 0)
     ) +
-    ggplot2::expand_limits(y = 0) +
     ggplot2::labs(
       x = "Witnesses, best to worst", y = axis$title,
-      caption = paste(collapse = "\n", c(
-        if (nrow(score) > 1) "Each witness is averaged over their tasks.",
-        if (uneven) "Dots are the model on the pairs that each ordered."
-      ))
+      caption = people_caption(score, people, axis)
     ) +
     theme_judgr() +
     ggplot2::theme(
@@ -104,6 +104,51 @@ plot_crowd_people <- function(score, axis) {
     )
 }
 
+# The witnesses from best to worst, each with the `verdict` that print counts.
+ranked_witnesses <- function(score, axis) {
+  people <- average_witnesses(score, axis$unit)
+  lead <- model_lead(people$own, people$model)
+  people$verdict <- factor(sign(lead), -1:1, paste(
+    verdict_counts(overall_score(score)), c("better", "as well", "worse")
+  ))
+  people <- people[order(people$own, lead), ]
+  people$rank <- cumsum(people$count) - (people$count - 1) / 2
+  people
+}
+
+# The outline shows the colour of someone who made no error.
+witness_bars <- function(people) {
+  list(
+    ggplot2::geom_col(
+      ggplot2::aes(fill = .data$verdict, colour = .data$verdict),
+      width = people$count - if (nrow(people) > 60) 0 else 0.3,
+      position = "identity", linewidth = if (nrow(people) > 60) 0.1 else 0.5,
+      show.legend = c(fill = TRUE, colour = TRUE, linetype = FALSE)
+    ),
+    ggplot2::scale_discrete_manual(
+      c("fill", "colour"),
+      name = NULL, drop = FALSE, guide = ggplot2::guide_legend(order = 1),
+      values = unname(judgr_colours[c("contrast", "reference", "light")])
+    )
+  )
+}
+
+people_caption <- function(score, people, axis) {
+  mean <- mean_distances(score, axis$unit)
+  overall <- mean(score$distance / axis$unit)
+  paste(collapse = "\n", c(
+    paste0(
+      if (nrow(score) > 1) "Averaged over tasks" else "On the whole order",
+      ", the model scores ", mean$distance, " and the average witness ",
+      mean$average, "."
+    ),
+    if (any(model_lead(people$model, overall) != 0)) {
+      "At each bar, the model is scored on the pairs that the witness ordered."
+    },
+    if (nrow(score) > 1) "Each witness is averaged over their tasks."
+  ))
+}
+
 plot_crowd_distances <- function(score, axis) {
   people <- scored_people(score)
   most <- 2 * axis$chance
@@ -112,7 +157,7 @@ plot_crowd_distances <- function(score, axis) {
   bin_of <- function(x) floor((x + 0.5) / width) * width + (width - 1) / 2
   groups <- c(witnesses = "Witnesses", prior = "Prior group")
   bins <- vctrs::vec_group_loc(tibble::tibble(
-    panel = panel_labels(score[["kind"]], people$row),
+    panel = score_panels(score[["kind"]], people$row),
     group = in_order(unname(groups[people$group]), groups),
     distance = bin_of(people$scaled / axis$unit[people$row])
   ))
@@ -137,7 +182,7 @@ plot_crowd_distances <- function(score, axis) {
       } else {
         ggplot2::geom_line(data = guess, linetype = "22")
       },
-      if (!is.null(score[["kind"]])) crowd_panels(ncol = 1)
+      if (!is.null(bars[["panel"]])) crowd_panels(ncol = 1)
     ) +
     scale_series("fill") +
     ggplot2::expand_limits(x = c(0, most)) +
@@ -168,31 +213,47 @@ plot_crowd_calibration <- function(score, axis) {
   people <- scored_people(score)
   people <- people[people$group == "witnesses", ]
   people$value <- people$scaled / axis$unit[people$row]
-  people$panel <- panel_labels(score[["task"]], people$row)
-  known <- which(!is.na(score$correlation))
-  notes <- tibble::tibble(
-    panel = panel_labels(score[["task"]], known),
-    text = sprintf("rho = %s", format_fixed(score$correlation[known]))
-  )
+  people$panel <- score_panels(score[["task"]], people$row)
+  pooled <- nrow(score) > 1 && is.null(people[["panel"]])
+  notes <- correlation_notes(score, pooled)
   ggplot2::ggplot(people, ggplot2::aes(.data$theta, .data$value)) +
-    ggplot2::geom_point(colour = judgr_colours[["main"]], alpha = 0.6) +
+    ggplot2::geom_point(
+      colour = judgr_colours[["main"]], alpha = if (pooled) 0.25 else 0.6
+    ) +
     ggplot2::geom_text(
       ggplot2::aes(Inf, Inf, label = .data$text), notes,
-      hjust = 1.1, vjust = 1.6, size = 2.8
+      hjust = 1.1, vjust = -0.8, size = 2.8
     ) +
-    list(if (!is.null(score[["task"]])) {
+    list(if (!is.null(people[["panel"]])) {
       crowd_panels(scales = if (axis$swaps) "fixed" else "free_x")
     }) +
     ggplot2::scale_x_continuous(
       breaks = function(limits) pretty(limits, 3), labels = format_signif
     ) +
-    ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.18))) +
+    # Accuracy rises up the page, so that the slope has the sign of rho.
+    ggplot2::scale_y_reverse(expand = ggplot2::expansion(c(0.18, 0.05))) +
     ggplot2::expand_limits(x = 0, y = 0) +
     ggplot2::labs(
       x = "Inferred ability (theta)", y = axis$title,
-      caption = if (length(known) > 0) {
-        "rho is the rank correlation of ability with accuracy."
-      }
+      caption = paste(collapse = "\n", c(
+        "The most accurate are at the top.",
+        if (pooled) "Each point is one witness in one task.",
+        if (nrow(notes) > 0) {
+          "rho is the rank correlation of ability with accuracy."
+        }
+      ))
     ) +
     theme_judgr()
+}
+
+# The `text` for each `panel` whose correlation is known.
+correlation_notes <- function(score, pooled) {
+  rho <- if (pooled) mean_known(score$correlation) else score$correlation
+  known <- which(!is.na(rho))
+  tibble::tibble(
+    panel = score_panels(score[["task"]], known),
+    text = sprintf(
+      "%srho = %s", if (pooled) "mean " else "", format_fixed(rho[known])
+    )
+  )
 }

@@ -16,12 +16,16 @@
 Miller (2010).
 \itemize{
 \item \code{"people"}: each witness beside the model, averaged over tasks (Figure
-5).
+5), and coloured by whether they did better. If people ordered different
+pairs or tasks, each is set against the model on their own.
 \item \code{"distances"}: how far the witnesses and any prior group are from the
 truth, beside what guessing gives, for each kind of task (Figure 2).
 \item \code{"calibration"}: each witness's inferred theta against their distance
-from the truth, for each task (Figure 4).
-}}
+from the truth, for each task (Figure 4). The closest are at the top, so
+a positive \code{correlation} rises.
+}
+
+More than 12 tasks or kinds share one panel.}
 
 \item{...}{Passed from \code{plot()} to \code{autoplot()}.}
 }

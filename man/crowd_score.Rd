@@ -29,7 +29,8 @@ name or a string.
 
 \item{kind}{Column of the data, as a bare name or a string, or \code{NULL}: labels
 that sort the tasks into kinds, such as stereotyped and random events.
-Plots then pool the tasks of each kind.}
+The text then gives the means of up to six kinds, and the \code{"distances"}
+plot has a panel for each.}
 
 \item{x}{The result of \code{crowd_score()}.}
 
@@ -87,6 +88,6 @@ score
 tidy(score)
 }
 \seealso{
-\code{\link[=autoplot.crowd_score]{autoplot.crowd_score()}} for the plots; \code{\link[=crowd_curve]{crowd_curve()}} for smaller
-groups.
+\code{\link[=autoplot.crowd_score]{autoplot.crowd_score()}} for the plots; \code{\link[=report_text]{report_text()}} for APA
+prose; \code{\link[=crowd_curve]{crowd_curve()}} for smaller groups.
 }

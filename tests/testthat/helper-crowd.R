@@ -83,3 +83,16 @@ quietly_aggregate <- function(...) {
 events_of <- function(task, data = sim_events) {
   data[data$task %in% task, ]
 }
+
+# The score of some tasks of two kinds, each done by 8 of 12 people.
+many_scores <- function(tasks, kinds = c("easy", "hard")) {
+  data <- do.call(rbind, lapply(seq_len(tasks), function(task) {
+    data <- mallows_simulate(letters[1:5], 8)
+    data$participant <- sample(12)[data$participant]
+    cbind(data, task = task, type = kinds[[task %% 2 + 1]])
+  }))
+  fit <- suppressWarnings(
+    mallows_fit(data, task = "task", chains = 2, draws = 100, warmup = 50)
+  )
+  crowd_score(fit, "truth", kind = "type")
+}

@@ -24,13 +24,16 @@ as_text <- function(document) {
 }
 
 awkward <- c("*a*", "<b>", "$5 or $6", "{x}")
+as_file <- function(data) {
+  file <- tempfile(fileext = ".csv")
+  utils::write.csv(data, file, row.names = FALSE)
+  file
+}
 relabelled <- function(data, column) {
   labels <- factor(data[[column]])
   levels(labels)[seq_along(awkward)] <- awkward
   data[[column]] <- labels
-  file <- tempfile(fileext = ".csv")
-  utils::write.csv(data, file, row.names = FALSE)
-  list(file = file)
+  list(file = as_file(data))
 }
 one_task <- sim_events[sim_events$task == sim_events$task[[1]], ]
 own_data <- list(
@@ -48,4 +51,33 @@ for (template in names(own_data)) {
     for (label in awkward) stopifnot(any(grepl(label, text, fixed = TRUE)))
   }
 }
+
+orderings <- function(name, ...) {
+  as_text(knit("orderings", name, "html_document", list(...)))
+}
+says <- function(text, pattern) sum(grepl(pattern, text, ignore.case = TRUE))
+
+recalls <- data.frame(said = c("a;b;a;c", "a;x;c;b", "b;c", "a;b;c"))
+text <- orderings(
+  "recall",
+  file = as_file(recalls), participant = "", places = "said",
+  unranked = "unknown", items = "a, b, c", repeats = "first",
+  truth_file = as_file(data.frame(item = letters[1:3], position = 1:3)),
+  times = 2
+)
+stopifnot(says(text, "1 intrusion.*first mention") == 1)
+
+text <- orderings("preferences", shared_error = 0)
+stopifnot(says(text, "accura|witness|\\btru(e|th)|\\babilit") == 0)
+
+set.seed(1)
+lists <- do.call(rbind, lapply(1:7, function(task) {
+  cbind(mallows_simulate(paste0(letters[1:4], task), 8), task = task)
+}))
+studied <- as_file(unique(lists[c("task", "item", "truth")]))
+text <- orderings(
+  "tasks",
+  file = as_file(lists), task = "task", items = studied, truth_file = studied
+)
+stopifnot(says(text, "^Table [0-9]") == 1, says(text, "^Figure [0-9]") == 1)
 cat("the templates knit to HTML and Word\n")

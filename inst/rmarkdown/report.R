@@ -81,13 +81,28 @@ read_orderings <- function(params, file = params$file, filter = params$filter) {
   if (!nzchar(columns)) {
     return(read_rows(params, file, filter))
   }
-  ranks <- nzchar(params$ranks)
+  # from_wide() keeps the other columns, under the names that parameters use.
+  convert <- function(...) {
+    if (nzchar(params$ranks)) {
+      return(judgr::rankings_from_ranks(..., keep = FALSE))
+    }
+    repeats <- !is.null(given(params$repeats))
+    judgr::rankings_from_orders(..., keep = FALSE, allow_repeats = repeats)
+  }
   from_wide(
-    read_rows(params, file, filter, na = NULL),
-    if (ranks) judgr::rankings_from_ranks else judgr::rankings_from_orders,
-    params$participant, columns,
+    read_rows(params, file, filter, na = NULL), convert, params$participant,
+    columns,
     na = listed(params$na)
   )
+}
+
+# The items that were studied: their labels, or the rows of a file of them.
+read_studied <- function(params) {
+  items <- given(params$items)
+  if (length(items) == 1 && !file.exists(as.character(items))) {
+    items <- listed(items)
+  }
+  if (length(items) == 1) read_rows(params, items, "", NULL) else items
 }
 
 say_exclusions <- function(rows, flagged, total, why) {

@@ -7,8 +7,8 @@ c_flags="-std=c99 -Isrc -DR_NO_REMAP -DSTRICT_R_HEADERS -DUSE_FC_LEN_T"
 reach_c="^(r-bridge|i3-(estimate|tune)|family|mixed-(engine|study|solver|units)"
 reach_c+="|ranks-(distance|kemeny)|crowd-distance"
 reach_c+="|mallows-(abilities|conflicts|consensus|distribution|predict))$"
-reach_c_slowly="^(mixed-(family|groups|terms|taste|susceptibility)|ratings-(decontaminate|explain|fit)|camps-fit"
-reach_c_slowly+="|ranks-aggregate.*|mallows-(mode|object|sample))$"
+reach_c_slowly="^(mixed-(family|groups|terms|taste|susceptibility)|ratings-(decontaminate|explain|fit)|camps-(fit|search)"
+reach_c_slowly+="|ranks-aggregate.*|mallows-(mode|object|resample|sample))$"
 
 c_sources() { find src -name '*.c' | sort; }
 

@@ -38,9 +38,10 @@ camps_advice <- function(task) {
 
 #' Look quickly for one more camp than a fit has
 #'
-#' It must gain more than the cost of naming its order. Each camp needs a
-#' twentieth of the people, and an order that differs from the others' on a
-#' tenth of the pairs. The search has its own seed, so every fit says the same.
+#' It must gain more than the cost of naming its order. The smallest camp needs
+#' three people and a twentieth of all, and an order that differs from the
+#' others' on two pairs and a tenth of all. The search has its own seed, so
+#' every fit says the same.
 #'
 #' @param answers List from `new_answers()`.
 #' @param k Whole number of camps.
@@ -70,14 +71,14 @@ find_minority <- function(answers, k = 1L) {
   )
   cost <- lfactorial(n) + log(length(answers$count))
   if (
-    more$log_lik - best[[1]]$log_lik > cost && more$share[[smallest]] > 0.05 &&
-      min(apart) >= 0.1 * choose(n, 2)
+    more$log_lik - best[[1]]$log_lik <= cost || more$share[[smallest]] < 0.05 ||
+      min(apart) < max(0.1 * choose(n, 2), 2)
   ) {
-    chance <- camp_membership(task$model, answers, more)[, smallest]
-    list(
-      share = more$share[[smallest]],
-      people = answers$participants[chance > 0.5]
-    )
+    return(NULL)
+  }
+  members <- camp_membership(task$model, answers, more)[, smallest] > 0.5
+  if (sum(members) > 2) {
+    list(share = more$share[[smallest]], people = answers$participants[members])
   }
 }
 

@@ -16,6 +16,13 @@ read_truth <- function(truth, study, call = caller_env()) {
   })
 }
 
+# Is a quosure `NULL`, or a variable that holds that?
+is_null_argument <- function(truth) {
+  rlang::quo_is_null(truth) || rlang::quo_is_symbol(truth) && is.null(get0(
+    rlang::as_name(truth), rlang::quo_get_env(truth), ifnotfound = NA
+  ))
+}
+
 # A bare name is a variable if there is one, and otherwise a column.
 truth_value <- function(truth, data, call) {
   if (rlang::quo_is_missing(truth)) {

@@ -1,72 +1,31 @@
 #' Each ordering's accuracy against the order of its own cell
 #'
-#' An order that a person helped to make flatters them, and one from the others
-#' alone is noisy and does the opposite. The mean of both is nearly right. What
-#' bias is left depends on how many people made the order, so large cells are
-#' scored in random sets of the size of the smallest group's.
+#' The order that fits a few people best flatters them. A draw from its
+#' posterior does not, however few they are, and the draws carry the doubt about
+#' it.
 #'
 #' @param study List from `group_study()`.
-#' @return Double vector over orderings: `NA` in a cell of under three.
+#' @return Matrix of orderings by draws: `NA` in a cell of under three.
 #' @noRd
 own_accuracies <- function(study) {
-  sizes <- tabulate(study$cell)[study$cell]
-  size <- max(10, min(unlist(lapply(study$terms, function(term) {
-    tapply(sizes, term$group, stats::median)
-  }))))
-  accuracy <- rep(NA_real_, length(sizes))
+  draws <- as.integer(max(min(4e5 / length(study$cell), 50), 4))
+  accuracy <- matrix(NA_real_, length(study$cell), draws)
   for (pool in study$pools) {
+    model <- mallows_model(length(pool$items), mallows_settings())
     cells <- split(seq_along(pool$rows), study$cell[pool$rows])
     cells <- cells[lengths(cells) > 2]
     if (length(cells) == 0) next
-    most <- 2e7 / length(pool$rows) / length(pool$items)^2
-    sets <- do.call(c, lapply(cells, equal_sets, floor(size), most))
-    people <- unlist(sets, use.names = FALSE)
-    distance <- distance_within(
-      slice_answers(pool$answers, people), rep(seq_along(sets), lengths(sets))
-    )
-    scored <- sort(unique(people))
-    accuracy[pool$rows[scored]] <- accuracy_curves(
-      slice_answers(pool$answers, scored), c(tapply(distance, people, mean))
+    distance <- do.call(rbind, lapply(cells, function(people) {
+      own <- list(witnesses = slice_answers(pool$answers, people), model = model)
+      found <- run_chain(1, own, list(warmup = 30L, draws = draws, thin = 2L))
+      answer_distances(own$witnesses, matrix(found$position, draws))
+    }))
+    people <- unlist(cells, use.names = FALSE)
+    accuracy[pool$rows[people], ] <- accuracy_curves(
+      slice_answers(pool$answers, people), distance
     )$accuracy
   }
   accuracy
-}
-
-#' Some people, dealt into sets of one size, up to eight times over
-#' @param most Number: how many times are affordable.
-#' @return List of integer vectors.
-#' @noRd
-equal_sets <- function(people, size, most) {
-  if (length(people) <= size) {
-    return(list(people))
-  }
-  n <- ceiling(length(people) / size)
-  do.call(c, lapply(seq_len(min(max(most, 1), 8)), function(deal) {
-    split(rep_len(sample(people), n * size), rep(seq_len(n), each = size))
-  }))
-}
-
-#' Each answer's swaps from the mean order of its set, with and without itself
-#' @param set Integer vector from 1, over answers.
-#' @inheritParams answer_scores
-#' @noRd
-distance_within <- function(answers, set) {
-  scores <- answer_scores(answers)
-  covers <- 0 + !is.na(answer_scores(answers, NA))
-  level <- matrix(if (answers$last) Inf else NA, nrow(scores), ncol(scores))
-  level[cbind(answer_owners(answers), answers$item + 1L)] <- answers$level
-  distance <- 0
-  for (without in 0:1) {
-    sums <- function(x) rowsum(x, set)[set, , drop = FALSE] - without * x
-    # Rounding must not break a tie, which counts as half right.
-    reference <- round(sums(scores) / pmax(sums(covers), 1), 10)
-    for (item in seq_len(ncol(scores))) {
-      wrong <- (level[, item] < level) *
-        (sign(reference[, item] - reference) + 1) / 2
-      distance <- distance + rowSums(wrong, na.rm = TRUE) / 2
-    }
-  }
-  unname(distance)
 }
 
 #' The test of one term's effect on accuracy
@@ -74,14 +33,14 @@ distance_within <- function(answers, set) {
 #' People or tasks are held fixed where the term varies mostly within them.
 #'
 #' @param term List from `crossed_terms()`.
-#' @param accuracy Double vector over orderings.
+#' @param accuracy Matrix of orderings by draws of the order that scores them.
 #' @inheritParams own_accuracies
 #' @return List: the `test`, a tibble of one row; the table of `groups`; a
 #'   covariate's `slope`; and whether the term was `within` people, and tested
 #'   `over_tasks`.
 #' @noRd
 test_ability <- function(term, accuracy, study) {
-  rows <- which(!is.na(accuracy))
+  rows <- which(!is.na(accuracy[, 1]))
   own <- function(x) x[rows, , drop = FALSE]
   person <- vctrs::vec_group_id(study$person[rows])
   task <- vctrs::vec_group_id(study$task[rows])
@@ -92,16 +51,16 @@ test_ability <- function(term, accuracy, study) {
   }
   within <- function(unit) sum(less_means(x, unit)^2) > sum(x^2) / 2
   fixed <- if (within(task)) diag(max(task))[task, -1, drop = FALSE]
-  groups <- group_accuracies(term, rows, accuracy[rows], person, fixed, study)
+  groups <- group_accuracies(term, rows, own(accuracy), person, fixed, study)
   paired <- within(person)
   hold <- if (paired) function(x) less_means(x, person) else identity
   others <- cbind(1, hold(cbind(others, fixed)))
   x <- hold(own(term$x))
-  y <- hold(cbind(accuracy[rows]))
+  y <- hold(own(accuracy))
   found <- robust_f(
     y, x, others, person, if (is.null(fixed)) task, paired * (max(person) - 1)
   )
-  slope <- qr.coef(qr(cbind(others, x)), y)[[ncol(others) + 1]]
+  slope <- qr.coef(qr(cbind(others, x)), rowMeans(y))[[ncol(others) + 1]]
   c(found, list(groups = groups, slope = slope, within = paired))
 }
 
@@ -133,15 +92,18 @@ group_accuracies <- function(term, rows, accuracy, person, fixed, study) {
   if (length(others) > 0) {
     others <- scale(others, scale = FALSE)
     model <- qr(cbind(diag(nlevels(group))[group, , drop = FALSE], others))
-    effects <- qr.coef(model, accuracy)[-seq_len(nlevels(group))]
+    effects <- qr.coef(model, rowMeans(accuracy))[-seq_len(nlevels(group))]
     accuracy <- accuracy - drop(others %*% replace(effects, is.na(effects), 0))
   }
-  means <- lapply(split(seq_along(rows), group), function(own) {
-    c(tapply(accuracy[own], person[own], mean))
-  })
+  found <- unname(vapply(split(seq_along(rows), group), function(own) {
+    id <- vctrs::vec_group_id(person[own])
+    x <- rowsum(accuracy[own, , drop = FALSE], id) / tabulate(id)
+    n <- nrow(x)
+    between <- mean((colMeans(x) - mean(x))^2)
+    c(n, mean(x), sqrt((mean((x - mean(x))^2) - between) / (n - 1) + between))
+  }, double(3)))
   tibble::tibble(
-    group = in_order(names(means)), n = lengths(means, FALSE),
-    accuracy = pmin(pmax(vapply(means, mean, 1, USE.NAMES = FALSE), 0), 1),
-    se = vapply(means, stats::sd, 1, USE.NAMES = FALSE) / sqrt(lengths(means))
+    group = in_order(levels(group)), n = as.integer(found[1, ]),
+    accuracy = pmin(pmax(found[2, ], 0), 1), se = found[3, ]
   )
 }

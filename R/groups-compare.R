@@ -20,11 +20,10 @@
 #'
 #' @section Ability:
 #' With a `truth`, that is each person's [accuracy][person_accuracy]. Without
-#' one, it is their agreement with the mean order of their own group, which
-#' takes three people in a task. With `shared_error = 0`, the text calls it
-#' that. It is the mean of their scores with their own answer in that order and
-#' without. Large groups are scored in sets of the smallest one's size, or of
-#' ten, so that size gives no advantage.
+#' one, it is their agreement with their own group's order, which takes three
+#' people in a task. That order is drawn many times from its posterior, so a
+#' small group is not flattered by its own best fit, and the doubt about it is
+#' in the test. With `shared_error = 0`, the text speaks only of agreement.
 #'
 #' The *F* test has a sandwich variance over people. For two groups it is
 #' Welch's statistic, and within people the paired *t* test.
@@ -89,28 +88,28 @@ compare_groups <- function(fit, group, times = 999, truth = NULL) {
   times <- check_number(times, 1, 1e6, whole = TRUE)
   columns <- compared_columns(fit, rlang::enquo(group), call)
   truth <- rlang::enquo(truth)
-  truth <- if (!rlang::quo_is_null(truth)) read_truth(truth, fit)
+  truth <- if (!is_null_argument(truth)) read_truth(truth, fit)
   study <- group_study(fit, columns, truth, call)
   # Only the flips depend on the user's seed.
   with_own_seed(1L, {
     own <- own_accuracies(study)
     study$pools <- lapply(
       Filter(function(pool) has_groups(pool, study), study$pools),
-      add_residuals, own, study
+      add_residuals, rowMeans(own), study
     )
   })
-  accuracy <- study$accuracy %||% own
+  accuracy <- cbind(study$accuracy %||% own)
   if (anyNA(accuracy)) {
     inform_judgr("small_group", "Left out of the second test:
-      {sum(is.na(accuracy))} ordering{?s} in groups of under three, which have
-      no order of their own.")
+      {sum(is.na(accuracy[, 1]))} ordering{?s} in groups of under three, which
+      have no order of their own.")
   }
   terms <- study$terms
   ability <- lapply(terms, test_ability, accuracy, study)
   tests <- Map(function(term, ability) {
-    tibble::tibble(
-      term = c("order", "ability"),
-      vctrs::vec_rbind(test_order(term, study, times), ability$test)
+    vctrs::vec_rbind(
+      order = test_order(term, study, times), ability = ability$test,
+      .names_to = "term"
     )
   }, terms, ability)
   items <- lapply(terms[columns], moved_items, study, times)

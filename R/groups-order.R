@@ -29,8 +29,11 @@ add_residuals <- function(pool, accuracy, study) {
   strength <- 2 * found$accuracy - 1
   mean <- in_cell(strength)
   # No lack of ability puts a group below chance, so there nothing is allowed.
+  # How far below is the plainest evidence, and counts twice.
+  axis <- scale(pool$position) / sqrt(length(pool$position) - 1)
+  below <- pool$scores[mean < 0, , drop = FALSE]
   pool$residuals <- found$residuals
-  pool$residuals[mean < 0, ] <- pool$scores[mean < 0, ]
+  pool$residuals[mean < 0, ] <- below + below %*% axis %*% t(axis)
   pool$cell_strength <- pmax(abs(mean), 0.02)
   pool$strength <- pool$cell_strength + sign(mean) * (strength - mean)
   pool
@@ -117,8 +120,9 @@ test_order <- function(term, study, times) {
   total <- function(part) Reduce(`+`, lapply(blocks, part))
   real <- total(function(block) statistic(block, t(block$sums)))
   squares <- total(function(block) block$squares)
+  p <- flipped_p(blocks, statistic, `+`, real, times)
   tibble::tibble(
-    statistic = real, p.value = flipped_p(blocks, statistic, `+`, real, times),
+    statistic = real, p.value = p,
     effect = explained_share(squares[[1]], squares[[2]]),
     df = total(function(block) block$df), den.df = NA_real_
   )

@@ -5,7 +5,8 @@
 #' Welch's statistic, and within people the paired t test. Tasks add what they
 #' vary by beyond single orderings.
 #'
-#' @param y Matrix of one column.
+#' @param y Matrix with a column for each draw of the outcome. What the draws
+#'   differ by is added to the variance, by Rubin's rule.
 #' @param x,others Matrices: the columns to test, and those to allow for.
 #' @param person Integer vector from 1, over rows.
 #' @param task The same, or `NULL` if tasks are not a sample.
@@ -20,14 +21,15 @@ robust_f <- function(y, x, others, person, task, spent) {
   if (q == 0 || df < 1) {
     return(list(test = no_test()))
   }
-  left <- drop(y - model %*% crossprod(model, y))
-  over <- function(unit) sandwich(x, left, model, unit, sum(left^2) / df)
+  left <- y - model %*% crossprod(model, y)
+  usual <- sum(left^2) / ncol(y) / df
+  over <- function(unit) sandwich(x, left, model, unit, usual)
   parts <- list(over(person))
   variance <- parts[[1]]$variance
   tasks <- if (length(unique(task)) > 1) over(task)
   over_tasks <- !is.null(tasks) && !tasks$fitted_exactly
   if (over_tasks) {
-    rows <- over(seq_along(left))
+    rows <- over(seq_len(nrow(y)))
     more <- eigen(tasks$variance - rows$variance, symmetric = TRUE)
     variance <- variance +
       more$vectors %*% (pmax(more$values, 0) * t(more$vectors))
@@ -40,14 +42,14 @@ robust_f <- function(y, x, others, person, task, spent) {
   }, double(1))) * sum(diag(variance))^2
   size <- min(size, q * (q + 1) / parts[[1]]$spread)
   den_df <- max(size - q + 1, 1)
-  effect <- crossprod(x, y)
+  effects <- crossprod(x, y)
+  effect <- rowMeans(effects)
+  variance <- variance + tcrossprod(effects - effect) / ncol(y)
   f <- sum(effect * solve(variance, effect)) / q * den_df / (den_df + q - 1)
   list(
     test = tibble::tibble(
       statistic = f, p.value = stats::pf(f, q, den_df, lower.tail = FALSE),
-      effect = explained_share(
-        (sum(left^2) + sum(effect^2)) / (df + q), sum(left^2) / df
-      ),
+      effect = explained_share((usual * df + sum(effect^2)) / (df + q), usual),
       df = as.double(q), den.df = den_df
     ),
     over_tasks = over_tasks
@@ -56,7 +58,7 @@ robust_f <- function(y, x, others, person, task, spent) {
 
 #' The variance of some effects, from how some units' shares of them differ
 #' @param x Matrix with orthonormal columns, as is `model`, which holds them.
-#' @param left Double vector: the residuals, whose variance is `usual`.
+#' @param left Matrix of residuals by draws, whose variance is `usual`.
 #' @param unit Integer vector from 1.
 #' @return List: the `variance`; its `spread`, the summed variances of its
 #'   elements if errors were alike and of variance 1; and whether any unit was
@@ -73,8 +75,11 @@ sandwich <- function(x, left, model, unit, usual) {
   leverage <- squared(model) / pmax(weight, 1e-12)
   exact <- leverage > 0.99
   kept <- ifelse(exact, 1, 1 - leverage)
+  shares <- do.call(cbind, lapply(columns, function(column) {
+    c(rowsum(left * c(column), unit) / sqrt(kept))
+  }))
   list(
-    variance = crossprod(rowsum(x * left, unit) / sqrt(kept)) +
+    variance = crossprod(shares) / ncol(left) +
       usual * crossprod(x * exact[unit]),
     spread = sum((weight^2 + squared(x)) / kept), fitted_exactly = any(exact)
   )

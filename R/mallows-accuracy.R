@@ -27,7 +27,7 @@ person_accuracy <- function(fit, truth = NULL, level = 0.95) {
   fit <- check_one_order(check_mallows_fit(fit))
   level <- check_level(level)
   truth <- rlang::enquo(truth)
-  orders <- if (rlang::quo_is_null(truth)) {
+  orders <- if (is_null_argument(truth)) {
     lapply(fit$tasks, `[[`, "median")
   } else {
     read_truth(truth, fit)
@@ -82,18 +82,20 @@ accuracy_grid <- seq(0.0025, 0.9975, by = 0.005)
 #' Thetas below 0 stand for those who are worse than chance.
 #'
 #' @param answers List from `new_answers()`.
-#' @param distance Double vector: each answer's swaps from the right order.
+#' @param distance Double vector: each answer's swaps from the right order,
+#'   or from each of several in turn.
 #' @return List: each answer's `accuracy` and the `theta` that gives it, the
 #'   items that it `covered`, and its `row` of `log_lik`, a matrix with a column
 #'   for each of `accuracy_grid`.
 #' @noRd
 accuracy_curves <- function(answers, distance) {
-  row <- pair_ids(answers$pattern, distance)
+  owner <- rep_len(seq_along(answers$pattern), length(distance))
+  row <- pair_ids(answers$pattern[owner], c(distance))
   first <- which(!duplicated(row))
   accuracy <- theta <- rep(NA_real_, length(first))
   log_lik <- matrix(0, length(first), length(accuracy_grid))
-  for (rows in split(seq_along(first), answers$pattern[first])) {
-    person <- first[[rows[[1]]]]
+  for (rows in split(seq_along(first), answers$pattern[owner[first]])) {
+    person <- owner[[first[[rows[[1]]]]]]
     if (answers$pairs[[person]] == 0) next
     sizes <- tie_sizes(answers, person)
     curve <- accuracy_model(sizes)

@@ -21,7 +21,8 @@
 #'     than a 55% chance of being the right way round, or is within three Monte
 #'     Carlo errors of 50%.
 #'   * `p_order`: the share of draws that are exactly this whole order. With
-#'     many items it is often 0.
+#'     many items it is often 0. Like the intervals, it comes from resampled
+#'     people if they depart from the model: see [mallows_fit()].
 #'   * `truth_lower` to `truth_upper`: the interval for the item's true
 #'     position. Report this one, unless the orderings are preferences. The
 #'     prior group has none.

@@ -31,7 +31,7 @@ mallows_doubts <- function(fit) {
 task_doubts <- function(task, label, fit) {
   words <- mallows_words(fit)
   c(
-    mixing_doubts(task, label), coverage_doubts(task, label, words),
+    mixing_doubts(task, label), coverage_doubts(task, label, words$people),
     set_aside_doubt(task, label), conflict_doubt(task, label, words),
     camp_doubts(task, label, fit), agreement_doubts(task, label, words)
   )
@@ -86,8 +86,8 @@ answer_gaps <- function(answers) {
   )
 }
 
-coverage_doubts <- function(task, label, words) {
-  groups <- c(witnesses = paste("the", words$people), prior = "the prior group")
+coverage_doubts <- function(task, label, people = "witnesses") {
+  groups <- c(witnesses = paste("the", people), prior = "the prior group")
   do.call(c, lapply(unname(task_groups(task)), function(name) {
     gap_doubts(task[[name]], label_text(task$items), groups[[name]], label)
   }))

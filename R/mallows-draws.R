@@ -6,7 +6,8 @@ posterior::as_draws
 #'
 #' Hands the draws to the posterior package, and so to bayesplot and others. A
 #' fit does not store each person's theta. Those are drawn here, given the
-#' stored draws, and are the same on every call.
+#' stored draws, and are the same on every call. The draws are the model's own,
+#' also where [consensus()] rests on resampled people.
 #'
 #' @param x A fit from [mallows_fit()].
 #' @param abilities Flag: include each person's theta? They take 8 bytes for

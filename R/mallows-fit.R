@@ -19,16 +19,21 @@
 #' *consensus* is. Real people share their mistakes, and a larger crowd does not
 #' remove those. For the *truth*, `N` witnesses with a `shared_error` of `rho`
 #' count as `N / (1 + (N - 1) * rho)` independent ones. That widens the
-#' intervals and leaves the order as it is. General knowledge has needed 0.2 to
-#' 0.3, and perception under 0.1; [shared_error()] learns it from tasks whose
-#' truth you know. Preferences have no truth, so use 0 for them.
+#' intervals and leaves the order as it is. `vignette("orderings")` says what
+#' memory, perception and knowledge have needed, and [shared_error()] learns it
+#' from tasks whose truth you know. Preferences have no truth, so use 0 for
+#' them; the output then speaks only of agreement.
+#'
+#' Where 20 or more people clearly depart from the model, its posterior would be
+#' too sure of their consensus. Its probabilities and intervals are then
+#' averaged over bootstrap samples of the people, and the print says so.
 #'
 #' An item that the witnesses clearly put elsewhere than the prior group does
 #' gets a warning, and an interval for the truth that reaches both places.
 #'
 #' @section Camps:
 #' With `camps` above 1, each person belongs to one of several orders: see
-#' [camps()]. A fit with one order looks for camps when you print it.
+#' [camps()]. A fit warns if it has clearly too few.
 #'
 #' @section Free recall:
 #' Name what was studied in `items`, and use `unranked = "unknown"`. Anything

@@ -172,7 +172,7 @@ write_order <- function(fit, most = 20) {
   write_wrapped(c(
     "", describe_certainty(glance_task(task), has_truth(fit)),
     describe_sharing(fit), describe_ties(table, in_task(fit$task_labels)),
-    describe_mixing(task$diagnostics)
+    describe_resampling(fit), describe_mixing(task$diagnostics)
   ))
 }
 
@@ -194,7 +194,7 @@ write_orders <- function(fit, most = if (has_many_tasks(fit)) 3 else 12) {
   checks <- vctrs::vec_rbind(!!!lapply(fit$tasks, `[[`, "diagnostics"))
   write_wrapped(c(
     "", if (has_camps(fit)) describe_choice(fit) else describe_sharing(fit),
-    describe_mixing(checks)
+    describe_resampling(fit), describe_mixing(checks)
   ))
 }
 
@@ -225,6 +225,13 @@ describe_sharing <- function(fit) {
      {format_signif(1 / shared_error, 2)} independent people. See
      shared_error()."
   )
+}
+
+describe_resampling <- function(fit) {
+  if (any(vapply(fit$tasks, is_resampled, logical(1)))) {
+    sentence("People depart from the model, so the figures for their consensus
+              come from resampling them.")
+  }
 }
 
 # Chains that disagree are among the doubts instead.

@@ -25,7 +25,7 @@ needs_resampling <- function(task) {
     orders <- lapply(task$camps %||% list(task), `[[`, "median")
     any(vapply(seq_along(orders), function(k) {
       chance <- task$membership[people$participants, k] %||% 1
-      misfit_p(chance * order_residuals(people, orders[[k]], 16)$residuals)
+      misfit_p(chance * order_residuals(people, orders[[k]], 24)$residuals)
     }, double(1)) < 0.01)
   })
 }

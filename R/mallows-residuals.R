@@ -26,8 +26,9 @@ answer_scores <- function(answers, unknown = 0) {
 #'
 #' In a Mallows model all answers at one distance are equally likely, so these
 #' have a mean of zero whatever people's thetas are. Answers are drawn around
-#' the order at the theta that the real one's distance implies, and their scores
-#' are regressed on their distances.
+#' the order at the theta that each real one's distance implies. Those that have
+#' its distance and pattern give its mean. Where they are few, the list is long
+#' enough for a regression on the distance.
 #'
 #' @param answers List from `new_answers()`, each with a pair in order.
 #' @param position Integer vector: each item's position in the order.
@@ -45,24 +46,48 @@ order_residuals <- function(answers, position, times) {
   copies <- repeat_answers(answers, batch)
   centres <- cbind(position, answers$n_items + 1L - position)
   theta <- curves$theta[owner]
-  batches <- ceiling(times / batch)
-  sums <- list(score = 0, distance = 0, square = 0, product = 0)
-  for (step in seq_len(batches)) {
-    drawn <- answers_around(copies, centres, 1L + (theta < 0), abs(theta))
-    score <- answer_scores(drawn)
-    d <- answer_distances(drawn, position)[, 1]
-    parts <- lapply(list(score, d, d^2, score * d), rowsum, owner)
-    sums <- Map(`+`, sums, lapply(parts, unname))
+  sorted <- covered_order(answers, position)
+  by_rank <- function(scores) {
+    rows <- seq_len(nrow(scores))
+    matrix(scores[cbind(rows, c(sorted[owner[rows], ]))], length(rows))
   }
-  mean <- lapply(sums, `/`, batch * batches)
-  mean$distance <- c(mean$distance)
-  slope <- (mean$product - mean$score * mean$distance) /
-    pmax(c(mean$square) - mean$distance^2, 1e-9)
-  list(
-    residuals = answer_scores(answers) - mean$score -
-      slope * (distance - mean$distance),
-    accuracy = curves$accuracy
-  )
+  key <- function(d) answers$pattern + people * as.double(d)
+  own <- alike <- 0
+  for (step in seq_len(ceiling(times / batch))) {
+    drawn <- answers_around(copies, centres, 1L + (theta < 0), abs(theta))
+    score <- by_rank(answer_scores(drawn))
+    d <- answer_distances(drawn, position)[, 1]
+    own <- own + rowsum(cbind(1, d, d^2, score, score * d), owner)
+    sums <- rbind(rowsum(cbind(1, score), key(d), reorder = FALSE), 0)
+    rows <- match(key(distance), unique(key(d)), nrow(sums))
+    alike <- alike + sums[rows, , drop = FALSE]
+  }
+  expected <- regressed_scores(own / own[, 1], distance)
+  enough <- alike[, 1] >= times / 2
+  expected[enough, ] <- alike[enough, -1] / alike[enough, 1]
+  residuals <- answer_scores(answers)
+  cells <- cbind(seq_len(people), c(sorted))
+  residuals[cells] <- residuals[cells] - expected
+  list(residuals = residuals, accuracy = curves$accuracy)
+}
+
+# Each answer's items as a row: first those that it covers, in the given order.
+covered_order <- function(answers, position) {
+  missing <- is.na(answer_scores(answers, NA))
+  sorted <- order(row(missing), missing, position[col(missing)])
+  matrix(col(missing)[sorted], nrow(missing), byrow = TRUE)
+}
+
+#' @param means Matrix with a row for each answer. Over its draws, the means of
+#'   1, the distance, its square, the scores, and those times the distance.
+#' @param distance Double vector: where to read each regression.
+#' @noRd
+regressed_scores <- function(means, distance) {
+  n <- (ncol(means) - 3) / 2
+  score <- means[, 3 + seq_len(n), drop = FALSE]
+  slope <- (means[, 3 + n + seq_len(n), drop = FALSE] - score * means[, 2]) /
+    pmax(means[, 3] - means[, 2]^2, 1e-9)
+  unname(score + slope * (distance - means[, 2]))
 }
 
 # What the cores read of some answers, several times over.

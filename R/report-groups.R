@@ -48,10 +48,16 @@ report_group_methods <- function(table, details, style) {
          1993)."
       )
     },
+    paste(
+      ability, "was the share of pairs that a participant ordered as in",
+      if (details$scored) {
+        "the true order."
+      } else {
+        "their own group's order, averaged over draws from its posterior."
+      }
+    ),
     sentence(
-      "{ability} was the share of pairs that a participant ordered as {if
-       (details$scored) 'in the true order' else 'their group did on average'}.
-       It was tested {if (any_term('within')) 'within participants, ' else
+      "It was tested {if (any_term('within')) 'within participants, ' else
        ''}with a variance that was robust to differences between
        participants{if (any_term('over_tasks')) ' and between tasks' else ''},
        and approximate degrees of freedom (Satterthwaite, 1946)."
@@ -80,7 +86,7 @@ describe_groups <- function(table, details, style) {
       } else {
         paragraph(
           describe_moves(own(details$items), term, style),
-          describe_test(test("order"), "The order", on, style)
+          describe_group_test(test("order"), "The order", on, style)
         )
       },
       if (is.na(test("ability")$p.value)) {
@@ -89,7 +95,7 @@ describe_groups <- function(table, details, style) {
       } else {
         paragraph(
           describe_accuracies(own(details$groups), term, words$score, style),
-          describe_test(test("ability"), words$ability, on, style)
+          describe_group_test(test("ability"), words$ability, on, style)
         )
       }
     )
@@ -100,7 +106,7 @@ describe_groups <- function(table, details, style) {
 #' @param test Tibble of one row.
 #' @param what,on Strings: what was tested, and against which term.
 #' @noRd
-describe_test <- function(test, what, on, style) {
+describe_group_test <- function(test, what, on, style) {
   den_df <- format_signif(round(test$den.df, 1), 7)
   statistic <- if (is.na(test$den.df)) {
     c("T", test$df, format_fixed(test$statistic))

@@ -83,9 +83,7 @@ report_camps <- function(task, where, quoted) {
       seq_along(task$camps),
       function(k) {
         camp <- task$camps[[k]]
-        share <- format_percent(
-          100 * stats::quantile(camp$share, c(0.5, 0.025, 0.975)), 0
-        )
+        share <- format_percent(100 * camp_share(camp), 0)
         sprintf(
           "Camp %d held %s of them, 95%% CrI [%s, %s], and its order%s.", k,
           share[[1]], share[[2]], share[[3]],

@@ -160,7 +160,12 @@ report_sampling <- function(fit, italic) {
   c(
     paste0(
       "We ran ", count_of(fit$settings$chains, "Markov chain"),
-      " from random orders and kept ", count_of(fit$settings$draws, "draw"),
+      if (has_camps(fit)) {
+        " from the best results of separate searches"
+      } else {
+        " from random orders"
+      },
+      " and kept ", count_of(fit$settings$draws, "draw"),
       " per chain after warm-up",
       if (max(thin) > 1) paste(", thinned by", paste(thin, collapse = " to ")),
       "."
@@ -170,6 +175,7 @@ report_sampling <- function(fit, italic) {
        {italic('R')}-hat was {rhat} and the smallest bulk effective sample size
        was {format_count(round(min(facts$ess)))}."
     ),
+    report_resampling(fit),
     paste0(
       "We report the order with the least expected Kendall distance from ",
       mallows_words(fit)$that_order,
@@ -180,4 +186,16 @@ report_sampling <- function(fit, italic) {
       "."
     )
   )
+}
+
+report_resampling <- function(fit) {
+  tasks <- Filter(is_resampled, fit$tasks)
+  if (length(tasks) > 0) {
+    sentence(
+      "The orderings departed from the model{if (n_tasks(fit) > 1) paste(' in',
+       count_of(length(tasks), 'task')) else ''}, so probabilities and intervals
+       for the consensus were averaged over the posteriors of bootstrap samples
+       of participants."
+    )
+  }
 }

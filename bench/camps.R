@@ -103,11 +103,60 @@ their_draws <- function(fit, n, k, iterations) {
   )
 }
 
+read_preferences <- function(name) {
+  data <- read_real("rankings", paste0(name, ".csv"))
+  data[c("participant", "item", "position")]
+}
+for (name in c("cars", "sports", "goals_german", "sushi")) {
+  data <- read_preferences(name)
+  fit_of <- function(people) {
+    fit_camps(data[data$participant %in% people, ], 1, unranked = "last")
+  }
+  average(paste("Pairs over 95% in half of", name), 20, function() {
+    people <- sample(unique(data$participant))
+    first <- seq_along(people) %% 2 == 0
+    fits <- lapply(split(people, first), fit_of)
+    rowMeans(vapply(1:2, function(k) {
+      other <- as.character(consensus(fits[[3 - k]])$item)
+      sure <- precedence(fits[[k]])[other, other] > 0.95
+      c(sure = sum(sure), reversed = sum(sure[lower.tri(sure)]))
+    }, double(2)))
+  })
+
+  # Members are compared with the first fit's in each process.
+  seen <- new.env()
+  average(paste("One to five camps, by seed:", name), 10, function() {
+    fit <- fit_camps(data, 1:5, unranked = "last")
+    if (is.null(seen$first)) seen$first <- camps(fit)$camp
+    first <- seen$first
+    same <- apply(table(camps(fit)$camp, first), 1, max)
+    rhat <- max(tidy(fit, "diagnostics")$rhat)
+    c(
+      camps = nrow(glance(fit)), rhat = rhat, under_1.05 = rhat < 1.05,
+      converged = all(glance(fit)$converged), same = sum(same) / length(first)
+    )
+  })
+}
+
+average("The whole order of cars: stated, and in resamples", 1, function() {
+  data <- read_preferences("cars")
+  fit <- function(data) fit_camps(data, 1, unranked = "last", draws = 250)
+  whole <- consensus(fit_camps(data, 1, unranked = "last"))
+  people <- split(data, data$participant)
+  same <- replicate(100, {
+    drawn <- Map(function(own, id) {
+      transform(own, participant = id)
+    }, sample(people, replace = TRUE), seq_along(people))
+    identical(consensus(fit(vctrs::vec_rbind(!!!drawn)))$item, whole$item)
+  })
+  c(stated = whole$p_order[[1]], resampled = mean(same))
+})
+
 real <- c(sushi = 5, sports = 3, goals_german = 3)
 for (name in names(real)) {
   k <- real[[name]]
   average(paste("Left-out fifth, mean log probability:", name), 1, function() {
-    data <- read_real("rankings", paste0(name, ".csv"))[2:4]
+    data <- read_preferences(name)
     ranks <- tapply(data$position, data[1:2], sum)
     out <- stats::runif(nrow(ranks)) < 0.2
     train <- data[data$participant %in% rownames(ranks)[!out], ]

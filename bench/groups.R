@@ -1,77 +1,130 @@
-# Are the tests of compare_groups() true? Takes about a quarter of an hour:
+# Are the tests of compare_groups() true? Takes 15 minutes on two cores:
 # JUDGR_REAL_DATA=<folder> Rscript bench/groups.R [pattern] [share]
 source("bench/timing.R")
 library(judgr)
 
-verdict <- function(data, ...) {
+# The tests do not use the fit's draws.
+verdict <- function(data, ..., group = "group") {
   fit <- mallows_fit(
-    data, ..., chains = 1, draws = 100, thin = 1, shared_error = 0
+    data, ..., chains = 1, draws = 1, warmup = 0, thin = 1, shared_error = 0
   )
-  found <- compare_groups(fit, "group", times = 199)
-  stats::setNames(found$p.value <= 0.05, found$term)
+  found <- compare_groups(fit, tidyselect::all_of(group), 199)
+  alarms <- (found$p.value <= 0.05) %in% TRUE
+  stats::setNames(alarms, paste(found[["factor"]], found$term))
 }
-crowd <- function(sizes, theta = 0.45, items = 10) {
+
+# Two groups, the second of which holds the `other` order.
+crowd <- function(sizes, theta = 0.45, other = 1:10, lambda = NULL) {
   group <- rep(c("a", "b"), sizes)
   data <- mallows_simulate(
-    items, sum(sizes), rep(rep_len(theta, 2), sizes), lambda = 8
+    seq_along(other), sum(sizes), rep(rep_len(theta, 2), sizes), lambda
   )
   data$group <- group[data$participant]
-  data
-}
-# People who err by the distance between items, as the model does not assume.
-noisy <- function(data, sd) {
-  noise <- stats::rnorm(
-    nrow(data), sd = ifelse(data$group == "a", sd[[1]], sd[[2]])
-  )
-  data$position <- stats::ave(
-    data$truth^1.3 + noise, data$participant, FUN = rank
-  )
+  data$item <- ifelse(data$group == "a", data$item, other[data$item])
+  data$item <- sample(letters, length(other))[data$item]
   data
 }
 
-average("Null: 20 and 20", 1000, function() verdict(crowd(c(20, 20))))
-average("Null: 10 and 50", 1000, function() verdict(crowd(c(10, 50))))
-average("Null: 15 who place any 4, and 35 who place all 10", 1000, function() {
-  data <- crowd(c(15, 35))
-  shown <- stats::ave(stats::runif(nrow(data)), data$participant, FUN = rank) <=
-    4
+for (sizes in list(c(25, 25), c(15, 45), c(45, 15))) {
+  who <- paste(sizes, collapse = " and ")
+  average(paste("Ability alone, at five to one:", who), 1000, function() {
+    verdict(crowd(sizes, c(0.2, 1)))
+  })
+}
+average("Ability alone, on 6 items: 15 and 30", 1000, function() {
+  verdict(crowd(c(15, 30), c(0.3, 1.5), 1:6))
+})
+average("Ability alone, at two to one: 45 and 15", 1000, function() {
+  verdict(crowd(c(45, 15), c(0.4, 0.8)))
+})
+orders <- list(
+  "one swap" = c(1:4, 6, 5, 7:10), "an item moved" = c(1, 3:6, 2, 7:10),
+  reversed = 10:1
+)
+sizes <- list(c(25, 25), c(45, 15), c(25, 25))
+for (k in 1:3) {
+  who <- toString(c(paste(sizes[[k]], collapse = " and "), names(orders)[k]))
+  average(paste("Order alone:", who), 1000, function() {
+    verdict(crowd(sizes[[k]], c(0.6, 0.6, 0.4)[[k]], orders[[k]], lambda = 8))
+  })
+}
+average("Order alone: 30 and 15, 6 items reversed", 1000, function() {
+  verdict(crowd(c(30, 15), 1.5, 6:1))
+})
+average("Order alone: 50 and 10 poor people, reversed", 1000, function() {
+  verdict(crowd(c(50, 10), 0.2, 10:1))
+})
+
+average("Null: 15 who place any 4, and 35 who place all 10", 500, function() {
+  data <- crowd(c(15, 35), lambda = 8)
+  shown <- stats::ave(stats::runif(500), data$participant, FUN = rank) <= 4
   verdict(data[shown | data$group == "b", ], unranked = "unknown")
 })
-average("Null: 30 top-3 lists, and 20 whole ones", 1000, function() {
-  data <- crowd(c(30, 20))
+average("Null: 30 top-3 lists, and 20 whole ones", 500, function() {
+  data <- crowd(c(30, 20), lambda = 8)
   verdict(data[data$position <= 3 | data$group == "b", ], unranked = "last")
 })
-average("Ability alone: 15 poor and 45 good", 500, function() {
-  verdict(crowd(c(15, 45), c(0.25, 0.9)))
-})
-average("Ability alone: 45 poor and 15 good", 500, function() {
-  verdict(crowd(c(45, 15), c(0.25, 0.9)))
-})
-average("Ability alone, under another model: 30 and 30", 500, function() {
-  verdict(noisy(crowd(c(30, 30)), c(4, 8)))
-})
-average("Order alone: an item moves 4 places for 20 of 50", 200, function() {
-  data <- crowd(c(20, 30), 0.7, letters[1:10])
-  moved <- data$group == "a"
-  data$item[moved] <- letters[c(1, 3:6, 2, 7:10)][data$truth[moved]]
-  verdict(data)
+average("Two factors, of which the first changes both", 300, function() {
+  data <- crowd(c(40, 40), c(0.4, 0.8), orders[[2]], lambda = 8)
+  linked <- stats::runif(80) < rep(c(0.3, 0.7), each = 40)
+  data$linked <- linked[data$participant]
+  verdict(data, group = c("group", "linked"))
 })
 
-sports <- read_real("rankings", "sports.csv")[-1]
-average("Sham groups in 100 of sports", 300, function() {
-  people <- sample(unique(sports$participant), 100)
-  data <- sports[sports$participant %in% people, ]
-  data$group <- data$participant %in% people[1:30]
+# People of a real set, of whom `n` are put in a group.
+sham <- function(data, n, people) {
+  people <- sample(unique(data$participant), people)
+  data <- data[data$participant %in% people, ]
+  data$group <- data$participant %in% people[seq_len(n)]
+  data
+}
+sports <- read_real("rankings", "sports.csv")[2:4]
+average("Real: sham groups of 20 and 80 in sports", 500, function() {
+  verdict(sham(sports, 20, 100))
+})
+sushi <- read_real("rankings", "sushi.csv")
+sushi$task <- NULL
+average("Real: 60 and 140 in sushi, half of the 60 guessing", 500, function() {
+  data <- sham(sushi, 60, 200)
+  guess <- data$group & data$participant %% 2 == 0
+  noise <- stats::ave(stats::runif(2000), data$participant, FUN = rank)
+  data$position[guess] <- noise[guess]
   verdict(data)
 })
-average("Real groups: p values, and time over one fit's", 1, function() {
-  one <- cpu_seconds(fit <- mallows_fit(sports, shared_error = 0))
-  time <- cpu_seconds(gender <- compare_groups(fit, "gender"))
-  nba <- mallows_fit(
-    read_real("rankings", "nba_deng.csv")[-1], unranked = "last"
-  )
+average("Real: 20 and 60 in sushi, the 20 reversed", 500, function() {
+  data <- sham(sushi, 20, 80)
+  data$position[data$group] <- 11 - data$position[data$group]
+  verdict(data)
+})
+lee <- read_real("rankings", "lee_short.csv")
+average("Real: sham groups of 10 and 30 on 8 tasks", 300, function() {
+  verdict(sham(lee, 10, 40), task = "task")
+})
+cities <- read_real("rankings", "cities.csv")
+cities <- cities[cities$task == cities$task[[1]], -1]
+average("Real: sham groups of 50 and 150 who place 6 of 36", 300, function() {
+  verdict(sham(cities, 50, 200), unranked = "unknown")
+})
+
+gasser <- read_real("rankings", "memory_gasser.csv")
+gasser_truth <- read_real("rankings", "memory_gasser_truth.csv")
+fit_gasser <- function(experiment) {
+  suppressMessages(suppressWarnings(mallows_fit(
+    gasser[gasser$experiment == experiment, ], task = "task",
+    unranked = "unknown", repeats = "first", chains = 1, draws = 1, thin = 1
+  )))
+}
+fits <- lapply(1:3, fit_gasser)
+average("Real: a sham condition dealt to Gasser's lists", 300, function() {
+  fit <- sample(fits, 1)[[1]]
+  fit$data$sham <- sample(2, 128, TRUE)[factor(fit$data$task)]
+  compare_groups(fit, "sham", 9, gasser_truth)$p.value[[2]] < 0.05
+})
+# They report t(62) = 4.35 for the share of items in the right place.
+average("Real: Gasser and Davachi's predictable lists", 1, function() {
+  found <- compare_groups(fits[[1]], "condition", truth = gasser_truth)
   c(
-    gender = gender$p.value, nba = compare_groups(nba, "group")$p.value,
-    time = time / one
+    tidy(found, "groups")$accuracy, t = sqrt(found$statistic[[2]]),
+    df = found$den.df[[2]], p = found$p.value[[2]]
   )
 })

@@ -124,3 +124,19 @@ average("Planning: swaps of 10 people in lee_short", 1, function() {
     c(independent = plan(0), default = plan(0.15), real = real$distance)
   }))
 })
+
+# What each kind of task needs. A quarter of the memory lists will do.
+sets <- c(sets, memory_gasser = "unknown")
+for (name in names(sets)) {
+  average(paste("Shared error:", name), 1, function() {
+    data <- read_real("rankings", paste0(name, ".csv"))
+    tasks <- unique(data$task)
+    if (length(tasks) > 100) data <- data[data$task %in% sample(tasks, 96), ]
+    fit <- mallows_fit(
+      data, task = "task", unranked = sets[[name]], repeats = "first",
+      shared_error = 0, chains = 2, draws = 500
+    )
+    truth <- read_real("rankings", paste0(name, "_truth.csv"))
+    unlist(shared_error(fit, truth)[1:3])
+  })
+}

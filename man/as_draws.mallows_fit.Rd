@@ -43,7 +43,8 @@ formats.
 \description{
 Hands the draws to the posterior package, and so to bayesplot and others. A
 fit does not store each person's theta. Those are drawn here, given the
-stored draws, and are the same on every call.
+stored draws, and are the same on every call. The draws are the model's own,
+also where \code{\link[=consensus]{consensus()}} rests on resampled people.
 }
 \examples{
 set.seed(1)

@@ -41,10 +41,12 @@ the plots give each one's results.
 \details{
 Given several numbers, the fit leaves a fifth of the people out at a time,
 and keeps the least number that no larger one beats by two standard errors in
-predicting them.
+predicting them. That choice does not depend on the seed.
 
-Each chain searches for the camps afresh. If they do not find the same ones,
-the fit warns.
+Separate searches look for the best camps, and the chains move between all
+that are nearly as good. If no two searches agree, the fit warns. Where
+people depart from the model, the intervals for orders and shares come from
+resampling them. The chances of membership are the model's own.
 }
 \examples{
 set.seed(1)

@@ -7,51 +7,59 @@
 \alias{plot.judgr_groups}
 \title{Do groups differ in their order, or in their ability?}
 \usage{
-compare_groups(fit, group, times = 999)
+compare_groups(fit, group, times = 999, truth = NULL)
 
 \method{tidy}{judgr_groups}(x, component = c("items", "groups"), ...)
 
-\method{autoplot}{judgr_groups}(object, ...)
+\method{autoplot}{judgr_groups}(object, type = NULL, ...)
 
 \method{plot}{judgr_groups}(x, ...)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}}.}
 
-\item{group}{A column of the fit's data, as a bare name or a string. Numbers
-with more than two values are a covariate, such as age; make them a factor
-if they are labels. People with no value are left out, with a message.}
+\item{group}{One to four columns of the fit's data, as bare names or strings:
+\code{sex}, or \code{c(sex, age)}. Numbers with more than two values are a covariate,
+such as age; make them a factor if they are labels. People with no value
+are left out, with a message.}
 
-\item{times}{Whole number of shuffles.}
+\item{times}{Whole number of flips.}
+
+\item{truth}{The true order, in any form that \code{\link[=crowd_score]{crowd_score()}} takes, or
+\code{NULL}.}
 
 \item{x, object}{The result of \code{compare_groups()}.}
 
 \item{component}{String: which table.}
 
 \item{...}{Not used.}
+
+\item{type}{String: which of those tables to plot. \code{NULL} takes the items if
+their orders were compared and there is room.}
 }
 \value{
-A tibble with a row for each \code{term}, \code{"order"} and \code{"ability"}: its
-\code{statistic} and \code{p.value}, and the \code{effect}, which is the share of the
-variance between people that the groups explain, less what chance would.
+A tibble with a row for each \code{term}, \code{"order"} and \code{"ability"}, and,
+if there are several, for each \code{factor} or interaction. It has the
+\code{statistic} and \code{p.value}; the \code{effect}, which is the share of the variance
+that the groups explain, less what chance would; and \code{df} and \code{den.df}.
 
-\code{tidy()} gives:
+\code{tidy()} gives these, with 95\% intervals over people from \code{lower} to
+\code{upper}:
 \itemize{
 \item \code{"items"}: for each \code{item} and \code{group}, its \code{mean_position} there; the
 \code{shift}, in places later than in the other groups; and its \code{p.adjusted},
 which is 1 if allowing for ability reverses the shift. For a covariate,
-the shift is for each
-standard deviation.
-\item \code{"groups"}: each \code{group}'s \code{n}, and mean \code{accuracy} with its \code{se}, from
-\code{lower} to \code{upper}. A covariate is cut at its median.
+the shift is for each standard deviation.
+\item \code{"groups"}: each \code{group}'s \code{n}, and mean \code{accuracy} with its \code{se}, with
+tasks and other columns allowed for. A covariate is cut at its median.
 }
 
-\code{plot()} shows the items' mean positions, and \code{\link[=report_text]{report_text()}} gives the
-result in APA style.
+\code{\link[=report_text]{report_text()}} gives the result in APA style.
 }
 \description{
-Two permutation tests on a fit to everyone's orderings. The labels are
-shuffled over people or, if each person was in several groups, within people.
+Two tests on a fit to everyone's orderings. Each holds whatever the other
+finds: an able group and a poor one may share an order, and groups with
+opposite orders may be equally able.
 }
 \section{Order}{
 
@@ -59,25 +67,38 @@ An able group's mean positions are more spread out than a poor group's, even
 if both have one order in mind. So each answer is compared with those that
 the model gives at the same distance from the common order, and with the same
 ties and gaps. The statistic sums, over items, how far the groups differ in
-what is left, in squared standard errors. Each item's \emph{p} value is adjusted
-for all the items by the largest such difference in each shuffle (Westfall
-and Young, 1993). It is the larger of two: one with ability allowed for, and
-one without.
+what is left, beyond a pattern that grows with ability. By chance it is about
+its \code{df}. Its \emph{p} value comes from flipping the signs of people's
+contributions, which lets groups differ in size and spread. A group that only
+feels more strongly about some pair counts as differing in order.
+
+Each item's \emph{p} value is adjusted for all the items by the largest difference
+in each flip (Westfall and Young, 1993). It is the larger of two: one with
+ability allowed for, and one without.
 }
 
 \section{Ability}{
 
-Each person's \link[=person_accuracy]{accuracy} is taken against the mean order of
-the other people. If the groups differ in order at the 5\% level, that is the
-others in their own group, so that disagreeing is not taken for erring. A
-very small group then has a noisy order, and its accuracy is too low.
+With a \code{truth}, that is each person's \link[=person_accuracy]{accuracy}. Without
+one, it is their agreement with their own group's order, which takes three
+people in a task. That order is drawn many times from its posterior, so a
+small group is not flattered by its own best fit, and the doubt about it is
+in the test. With \code{shared_error = 0}, the text speaks only of agreement.
+
+The \emph{F} test has a sandwich variance over people. For two groups it is
+Welch's statistic, and within people the paired \emph{t} test.
 }
 
-\section{Several tasks}{
+\section{Several tasks and columns}{
 
-Tasks are tested together. A group can also be a task, such as a condition in
-which the same people ordered the same items again. Orders are compared only
-between tasks with the same items.
+Tasks are tested together, and a column may vary between people or within
+them. Where each group had tasks of its own, as with lists that are easy or
+hard, those are taken as a sample too. Otherwise the tests are about these
+tasks. Orders are compared within a task, or between tasks that are groups
+and have the same items.
+
+Several columns are tested with their interactions. Each term allows for all
+that do not contain it, as in a Type II analysis of variance.
 }
 
 \examples{

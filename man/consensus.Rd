@@ -50,7 +50,8 @@ order, so that chance settled which comes first. That is when it has less
 than a 55\% chance of being the right way round, or is within three Monte
 Carlo errors of 50\%.
 \item \code{p_order}: the share of draws that are exactly this whole order. With
-many items it is often 0.
+many items it is often 0. Like the intervals, it comes from resampled
+people if they depart from the model: see \code{\link[=mallows_fit]{mallows_fit()}}.
 \item \code{truth_lower} to \code{truth_upper}: the interval for the item's true
 position. Report this one, unless the orderings are preferences. The
 prior group has none.

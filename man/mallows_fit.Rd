@@ -114,9 +114,14 @@ The model takes people's errors to be independent, so it tells how sure their
 \emph{consensus} is. Real people share their mistakes, and a larger crowd does not
 remove those. For the \emph{truth}, \code{N} witnesses with a \code{shared_error} of \code{rho}
 count as \code{N / (1 + (N - 1) * rho)} independent ones. That widens the
-intervals and leaves the order as it is. General knowledge has needed 0.2 to
-0.3, and perception under 0.1; \code{\link[=shared_error]{shared_error()}} learns it from tasks whose
-truth you know. Preferences have no truth, so use 0 for them.
+intervals and leaves the order as it is. \code{vignette("orderings")} says what
+memory, perception and knowledge have needed, and \code{\link[=shared_error]{shared_error()}} learns it
+from tasks whose truth you know. Preferences have no truth, so use 0 for
+them; the output then speaks only of agreement.
+
+Where 20 or more people clearly depart from the model, its posterior would be
+too sure of their consensus. Its probabilities and intervals are then
+averaged over bootstrap samples of the people, and the print says so.
 
 An item that the witnesses clearly put elsewhere than the prior group does
 gets a warning, and an interval for the truth that reaches both places.
@@ -125,7 +130,7 @@ gets a warning, and an interval for the truth that reaches both places.
 \section{Camps}{
 
 With \code{camps} above 1, each person belongs to one of several orders: see
-\code{\link[=camps]{camps()}}. A fit with one order looks for camps when you print it.
+\code{\link[=camps]{camps()}}. A fit warns if it has clearly too few.
 }
 
 \section{Free recall}{

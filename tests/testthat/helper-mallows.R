@@ -13,7 +13,8 @@ long_orderings <- function(answers) {
 quick_fit <- function(data, ..., chains = 2, draws = 100, thin = 1) {
   withCallingHandlers(
     mallows_fit(data, ..., chains = chains, draws = draws, thin = thin),
-    judgr_warning_convergence = function(cause) invokeRestart("muffleWarning")
+    judgr_warning_convergence = function(cause) invokeRestart("muffleWarning"),
+    judgr_warning_camps = function(cause) invokeRestart("muffleWarning")
   )
 }
 
@@ -126,6 +127,7 @@ enumeration_error <- function(answers, prior = NULL, ..., draws = 10000) {
       prior = if (!is.null(prior)) long_orderings(prior), ..., draws = draws,
       shared_error = 0
     ),
+    judgr_warning_camps = function(cause) invokeRestart("muffleWarning"),
     judgr_warning_conflict = function(cause) invokeRestart("muffleWarning"),
     judgr_warning_unplaced = function(cause) invokeRestart("muffleWarning")
   )

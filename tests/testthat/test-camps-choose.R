@@ -7,8 +7,10 @@ test_that("the number of camps is chosen by left-out people", {
     choice <- camps(fit, "choice")
     expect_identical(choice$camps[choice$chosen], k)
   }
-  too_few <- quick_fit(camped(three, rep(25, 3)), camps = 1:2)
-  expect_true("camps_limit" %in% doubts(too_few)$kind)
+  expect_warning(
+    quick_fit(camped(three, rep(25, 3)), camps = 1:2),
+    class = "judgr_warning_camps_limit"
+  )
   expect_error(camps(quick_fit(events("bus")), "choice"), "camps = 1:4")
 })
 
@@ -18,13 +20,14 @@ test_that("a crowd of mixed ability is one camp", {
   expect_identical(unique(camps(fit)$camp), 1L)
 })
 
-test_that("a fit with one order notices camps, and says what to call", {
-  withr::local_seed(1)
-  unanimous <- quietly(quick_fit(camped(three, rep(50, 3), 50)))
-  expect_match(
-    subset(doubts(unanimous), kind == "camps")$message, "camps = 1:4"
-  )
-  expect_false("camps" %in% doubts(quick_fit(mallows_simulate(8, 150)))$kind)
-  sushi <- read.csv(real_data("rankings", "sushi.csv.gz"))
-  expect_true("camps" %in% doubts(quick_fit(sushi, draws = 10))$kind)
+test_that("real camps and their members do not depend on the seed", {
+  cars <- read.csv(real_data("rankings", "cars.csv.gz"))
+  fits <- lapply(1:2, function(seed) {
+    withr::with_seed(seed, {
+      mallows_fit(cars, unranked = "last", camps = 1:5, shared_error = 0)
+    })
+  })
+  expect_identical(camps(fits[[1]], "choice"), camps(fits[[2]], "choice"))
+  expect_gt(mean(camps(fits[[1]])$camp == camps(fits[[2]])$camp), 0.95)
+  expect_lt(max(tidy(fits[[1]], "diagnostics")$rhat), 1.05)
 })

@@ -9,7 +9,7 @@ test_that("a difference in order is found, with the item that moved", {
   withr::local_seed(1)
   found <- compared(camped(list(usual, moved), c(30, 20), 1))
   expect_identical(found$term, c("order", "ability"))
-  expect_identical(found$p.value[[1]], 1 / 200)
+  expect_lte(found$p.value[[1]], 0.01)
   expect_gt(found$p.value[[2]], 0.05)
   items <- subset(tidy(found), group == "B")
   expect_identical(items$item[which.max(abs(items$shift))], "b")
@@ -77,4 +77,124 @@ test_that("shifts are the differences between the groups' mean positions", {
   means <- tapply(data$position, data[c("item", "group")], mean)
   shifts <- (means[, "B"] - means[, "A"])[as.character(items$item)]
   expect_equal(items$shift, unname(shifts))
+})
+
+test_that("opposite orders differ in order, and not in ability", {
+  withr::local_seed(1)
+  for (sizes in list(c(30, 15), c(20, 20))) {
+    p <- replicate(12, {
+      compared(camped(list(letters[1:6], letters[6:1]), sizes))$p.value
+    })
+    expect_true(all(p[1, ] <= 0.01))
+    expect_lte(sum(p[2, ] <= 0.05), 2)
+  }
+  data <- camped(list(letters[1:6], letters[6:1]), c(30, 15))
+  expect_lte(compared(data, camps = 2)$p.value[[1]], 0.01)
+})
+
+test_that("a small group is not flattered by its own order", {
+  withr::local_seed(1)
+  found <- replicate(25, {
+    data <- camped(list(usual, usual), c(5, 40), 0.5)
+    tidy(compared(data), "groups")$accuracy
+  })
+  right <- 1 - mallows_mean_distance(8, 0.5) / 28
+  expect_lt(max(abs(rowMeans(found) - right)), 0.025)
+})
+
+test_that("guessers among real people change agreement, and not the order", {
+  withr::local_seed(1)
+  data <- read.csv(real_data("rankings", "sushi.csv.gz"))
+  data <- data[data$participant <= 1200, ]
+  data$group <- data$participant %% 2 == 0
+  guess <- data$participant %% 4 == 0
+  data$position[guess] <- replicate(300, sample(10))
+  p <- compared(data)$p.value
+  expect_gt(p[[1]], 0.05)
+  expect_lt(p[[2]], 1e-6)
+})
+
+# Each person's share of pairs in the true order.
+slow_accuracy <- function(data, by) {
+  tapply(seq_len(nrow(data)), by, function(rows) {
+    (cor(data$position[rows], data$truth[rows], method = "kendall") + 1) / 2
+  })
+}
+
+test_that("against a truth, the test is Welch's, or the paired t test", {
+  withr::local_seed(1)
+  data <- camped(list(usual, usual), c(20, 20), c(0.4, 0.7))
+  scores <- matrix(slow_accuracy(data, data$participant), 20)
+  against_truth <- function(data, ...) {
+    fit <- quick_fit(data, ..., draws = 10)
+    compare_groups(fit, group, 9, truth = usual)
+  }
+  found <- against_truth(data)
+  welch <- t.test(scores[, 1], scores[, 2])
+  expect_equal(found$statistic[[2]], unname(welch$statistic^2))
+  expect_equal(found$den.df[[2]], 38)
+  groups <- tidy(found, "groups")
+  expect_equal(groups$accuracy, colMeans(scores))
+  expect_equal(groups$upper[[1]], t.test(scores[, 1])$conf.int[[2]])
+  data$participant <- (data$participant - 1) %% 20
+  found <- against_truth(data, task = group)
+  paired <- t.test(scores[, 1], scores[, 2], paired = TRUE)
+  expect_equal(found$p.value[[2]], paired$p.value)
+  expect_match(report_text(found)[["results"]], "Accuracy .* t\\(19\\)")
+})
+
+test_that("each of two factors is tested with the other allowed for", {
+  withr::local_seed(1)
+  data <- camped(list(usual, moved), c(60, 60), c(0.5, 1.2))
+  data$linked <- (runif(120) < rep(c(0.2, 0.8), each = 60))[data$participant]
+  fit <- quick_fit(data, draws = 10)
+  expect_true(all(compare_groups(fit, linked, 199)$p.value < 0.05))
+  both <- compare_groups(fit, c(group, linked), 199)
+  expect_identical(unique(both$factor), c("group", "linked", "group:linked"))
+  expect_identical(both$p.value < 0.02, rep(c(TRUE, FALSE), c(2, 4)))
+  expect_match(report_text(both)[["results"]], "interaction of group and")
+  expect_identical(nrow(ggplot2::layer_data(autoplot(both))), 32L)
+  expect_identical(nrow(ggplot2::layer_data(autoplot(both, "groups"))), 8L)
+  fit$data$copy <- fit$data$group
+  expect_error(compare_groups(fit, c(group, copy)), "says nothing")
+})
+
+test_that("lists that differ by chance are no effect of their condition", {
+  withr::local_seed(1)
+  data <- do.call(rbind, lapply(1:12, function(task) {
+    cbind(mallows_simulate(usual, 20, exp(rnorm(1, -0.5, 0.6))), task = task)
+  }))
+  fit <- quick_fit(data, task = task, chains = 1, draws = 10)
+  p <- replicate(30, {
+    fit$data$sham <- sample(rep(1:2, 6))[fit$data$task]
+    compare_groups(fit, sham, 1, truth = usual)$p.value[[2]]
+  })
+  expect_lte(sum(p < 0.05), 4)
+})
+
+test_that("Gasser and Davachi's predictable lists are recalled better", {
+  data <- read.csv(real_data("rankings", "memory_gasser.csv.gz"))
+  truth <- read.csv(real_data("rankings", "memory_gasser_truth.csv.gz"))
+  fit <- quietly(quick_fit(
+    data[data$experiment == 1, ], task = task, unranked = "unknown",
+    repeats = "first", chains = 1, draws = 4, shared_error = 0
+  ))
+  found <- compare_groups(fit, condition, truth = truth)
+  expect_lt(found$p.value[[2]], 0.005)
+  expect_lt(diff(tidy(found, "groups")$accuracy), -0.03)
+  expect_match(report_text(found)[["methods"]], "and between tasks")
+})
+
+test_that("preferences are written up as agreement", {
+  withr::local_seed(1)
+  found <- compared(camped(list(usual, moved), c(10, 10)))
+  text <- c(report_text(found), autoplot(found, "groups")$labels$x)
+  expect_no_match(text, "accura|truth|true|abilit", ignore.case = TRUE)
+})
+
+test_that("a group too small for an order of its own is left out, and said", {
+  withr::local_seed(1)
+  data <- camped(list(usual, usual, usual), c(10, 10, 2))
+  expect_message(found <- compared(data), "2 orderings in groups of under")
+  expect_identical(tidy(found, "groups")$n, c(10L, 10L))
 })

@@ -27,7 +27,7 @@ test_that("the screen finds the one item on which the chains disagree", {
 test_that("an item that camps put at opposite ends shows it under any seed", {
   answers <- rbind(1:12, c(12, 1:11))[rep(1:2, 40), ]
   for (seed in 1:4) {
-    fit <- withr::with_seed(seed, mallows_fit(long_orderings(answers)))
+    fit <- withr::with_seed(seed, quietly(mallows_fit(long_orderings(answers))))
     order <- consensus(fit)
     disputed <- order[order$item == "a", ]
     expect_identical(c(disputed$lower, disputed$upper), c(1L, 12L))

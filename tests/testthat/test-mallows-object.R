@@ -44,7 +44,7 @@ test_that("fits saved in the second format give the answers that they gave", {
 test_that("the C code refuses what would take it out of bounds", {
   task <- saved_mallows()$tasks[[1]]
   answers <- task$witnesses
-  sweeps <- list(warmup = 1L, draws = 1L, thin = 1L, report = NULL)
+  sweeps <- chain_settings(list(warmup = 1L, draws = 1L, thin = 1L), task)
   chain <- function(..., prior = NULL, held = NULL) {
     own <- utils::modifyList(answers, list(...))
     start <- list(witnesses = NULL, prior = NULL)
@@ -70,9 +70,11 @@ test_that("the C code refuses what would take it out of bounds", {
       .Call(routine, task$model, answers, rep(1L, 10), 1:2 + 0), guard
     )
   }
-  expect_error(
-    .Call(C_mallows_camps, task$model, answers, sweeps, 99L, 1L), guard
-  )
+  expect_error(.Call(C_mallows_summits, task$model, answers, 99L, 1L), guard)
+  summits <- climb_summits(1, task, 2L, 2L)
+  expect_error(run_camps(3L, task, sweeps, summits), guard)
+  summits$position[1] <- summits$position[1, 2]
+  expect_error(run_camps(1L, task, sweeps, summits), guard)
   task$model$shared <- 1L
   expect_error(
     .Call(C_mallows_thetas, task$model, answers, 1:10, c(1, 1)), guard

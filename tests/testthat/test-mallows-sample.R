@@ -26,9 +26,14 @@ test_that("a large crowd, given by counts, equals enumeration", {
   for (rows in list(data, long_orderings(answers[rep(1:5, count), ]))) {
     fit <- suppressWarnings(
       mallows_fit(rows, theta0 = 1, lambda = 2, draws = 5000, thin = 4),
-      classes = "judgr_warning_count"
+      classes = c("judgr_warning_count", "judgr_warning_camps")
     )
-    found <- precedence(fit)[letters[1:4], letters[1:4]]
+    # The model is wrong for this crowd, so `precedence()` resamples it.
+    draws <- posterior::as_draws_matrix(fit, abilities = FALSE)
+    draws <- unclass(draws)[, sprintf("position[%s]", letters[1:4])]
+    found <- outer(1:4, 1:4, Vectorize(function(a, b) {
+      mean(draws[, a] < draws[, b])
+    }))
     expect_lt(max(abs(found - slow_precedence(exact, 4))), 0.015)
   }
 })
@@ -127,7 +132,7 @@ test_that("real crowds are closer to the truth than by their mean ranks", {
   swaps <- function(name) {
     data <- read.csv(real_data("rankings", paste0(name, ".csv")))
     truth <- read.csv(real_data("rankings", paste0(name, "_truth.csv")))
-    fit <- mallows_fit(data, task = task, unranked = "unknown")
+    fit <- quietly(mallows_fit(data, task = task, unranked = "unknown"))
     both <- merge(consensus(fit), truth, c("task", "item"))
     sum(sapply(split(both, both$task), function(x) {
       kendall_distance(x$position.x, x$position.y)
@@ -154,7 +159,9 @@ test_that("a chain reports its progress as it goes", {
   task <- quick_fit(events("clay"), draws = 10)$tasks[[1]]
   shares <- NULL
   report <- function(share) shares <<- c(shares, share)
-  sweeps <- list(warmup = 100L, draws = 400L, thin = 1L, report = report)
+  sweeps <- list(
+    warmup = 100L, draws = 400L, thin = 1L, resample = 0L, report = report
+  )
   none <- list(witnesses = NULL, prior = NULL)
   .Call(C_mallows_chain, task$model, task$witnesses, NULL, sweeps, none, none)
   expect_gt(length(shares), 10)

@@ -90,7 +90,7 @@ test_that("the bars agree with the text, whatever each person ordered", {
     tied <- c(a = 1, b = 1, c = 2, d = 3, e = 3, f = 4)
     expect_plot_agrees(crowd_score(fit, tied))
   }
-  fit <- mallows_fit(read_snacks(), count = count, unranked = "last")
+  fit <- quietly(mallows_fit(read_snacks(), count = count, unranked = "last"))
   expect_plot_agrees(crowd_score(fit, sort(consensus(fit)$item)))
 })
 

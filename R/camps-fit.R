@@ -25,7 +25,8 @@ check_camps <- function(camps, has_prior, shared, call) {
 #' @return `task` with any `choice`, from `choose_camps()`. If there are several
 #'   camps it has: `camps`, a list of `camp_task()`s from the largest down; each
 #'   answer's `membership`; whether the chains found the `same_camps`; the
-#'   `diagnostics` of all; any `minority` that is left; and
+#'   `diagnostics` of all; any `minority` that is left; whether the camps may
+#'   be `only_spacing`; and
 #'   the `draws` and `median` of the largest.
 #' @noRd
 fit_camps <- function(task, settings) {
@@ -59,7 +60,10 @@ fit_camps <- function(task, settings) {
   task$membership <- camp_membership(task$model, task$witnesses, draws)
   task$camps <- Map(camp_task, seq_len(k), checks, list(task), list(draws))
   task[c("draws", "median")] <- task$camps[[1]][c("draws", "median")]
-  if (length(settings$camps) == 1) {
+  task$only_spacing <- with_own_seed(1L, {
+    !beyond_spacing(small_crowd(task$witnesses), k)
+  })
+  if (length(settings$camps) == 1 && !task$only_spacing) {
     task$minority <- find_minority(task$witnesses, k)
   }
   if (needs_resampling(task)) {

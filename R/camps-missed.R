@@ -8,7 +8,11 @@ camp_doubts <- function(task, label, fit) {
   tried <- fit$settings$camps
   k <- length(task$camps)
   minority <- task$minority
-  if (length(tried) > 1 && k == max(tried)) {
+  if (isTRUE(task$only_spacing)) {
+    doubt("camps_unclear", "The camps{in_task(label)} fit no better than they
+      would in one crowd that finds some items nearly tied. They describe the
+      orderings, but do not show that there are kinds of people.")
+  } else if (length(tried) > 1 && k == max(tried)) {
     doubt("camps_limit", "The best number of camps{in_task(label)} was the
       largest tried, so there may be more. In a large crowd, small differences
       go on adding camps: keep as many as you can interpret.")
@@ -40,8 +44,8 @@ camps_advice <- function(task) {
 #'
 #' It must gain more than the cost of naming its order. The smallest camp needs
 #' three people and a twentieth of all, and an order that differs from the
-#' others' on two pairs and a tenth of all. The search has its own seed, so
-#' every fit says the same.
+#' others' on two pairs and a tenth of all. See also `beyond_spacing()`. The
+#' search has its own seed, so every fit says the same.
 #'
 #' @param answers List from `new_answers()`.
 #' @param k Whole number of camps.
@@ -53,33 +57,70 @@ find_minority <- function(answers, k = 1L) {
     return(NULL)
   }
   with_own_seed(1L, {
-    answers <- sample_items(sample_people(answers, 1000), 30)
-    n <- answers$n_items
-    task <- list(
-      witnesses = merge_answers(answers),
-      model = mallows_model(n, mallows_settings())
-    )
-    best <- lapply(k + 0:1, function(k) {
-      highest_summits(climb_summits(1, task, k, 3L * k), k, 1)
-    })
+    crowd <- small_crowd(answers)
+    best <- lapply(k + 0:1, quick_summit, crowd$answers, crowd$model)
+    more <- best[[2]]
+    more$position <- camp_positions(more$position, k + 1)
+    if (more$log_lik - best[[1]]$log_lik > crowd$cost && stands_apart(more)) {
+      chances <- camp_membership(crowd$model, crowd$answers, more)
+      members <- chances[, which.min(more$share)] > 0.5
+      if (sum(members) > 2 && (k > 1 || beyond_spacing(crowd, 2L))) {
+        list(
+          share = min(more$share), people = crowd$answers$participants[members]
+        )
+      }
+    }
   })
-  more <- best[[2]]
-  more$position <- camp_positions(more$position, k + 1)
-  smallest <- which.min(more$share)
-  apart <- position_distances(
-    do.call(rbind, more$position[-smallest]), c(more$position[[smallest]])
+}
+
+# Few enough `answers` to search quickly, their `model`, and a camp's `cost`.
+small_crowd <- function(answers) {
+  answers <- sample_items(sample_people(answers, 1000), 30)
+  list(
+    answers = answers,
+    model = mallows_model(answers$n_items, mallows_settings()),
+    cost = lfactorial(answers$n_items) + log(length(answers$count))
   )
-  cost <- lfactorial(n) + log(length(answers$count))
-  if (
-    more$log_lik - best[[1]]$log_lik <= cost || more$share[[smallest]] < 0.05 ||
-      min(apart) < max(0.1 * choose(n, 2), 2)
-  ) {
-    return(NULL)
+}
+
+quick_summit <- function(k, answers, model) {
+  task <- list(witnesses = merge_answers(answers), model = model)
+  found <- climb_summits(1, task, k, min(search_tries(task, k), 8L * k))
+  lapply(found, vctrs::vec_slice, which.max(found$log_lik))
+}
+
+# Is the smallest camp of a summit large enough, and unlike the others?
+stands_apart <- function(summit) {
+  smallest <- which.min(summit$share)
+  own <- c(summit$position[[smallest]])
+  apart <- position_distances(do.call(rbind, summit$position[-smallest]), own)
+  min(summit$share) >= 0.05 &&
+    min(apart) >= max(0.1 * choose(length(own), 2), 2)
+}
+
+#' Do camps gain clearly more than they would in one crowd?
+#'
+#' They gain there too, if some items are nearly tied or some people guess.
+#'
+#' @param crowd List from `small_crowd()`.
+#' @param k Whole number of camps.
+#' @noRd
+beyond_spacing <- function(crowd, k) {
+  summits <- function(answers) {
+    lapply(c(one = 1L, more = k), quick_summit, answers, crowd$model)
   }
-  members <- camp_membership(task$model, answers, more)[, smallest] > 0.5
-  if (sum(members) > 2) {
-    list(share = more$share[[smallest]], people = answers$participants[members])
-  }
+  gain <- function(found) sqrt(max(found$more$log_lik - found$one$log_lik, 0))
+  real <- summits(crowd$answers)
+  position <- c(real$one$position)
+  theta <- .Call(
+    C_mallows_thetas, crowd$model, crowd$answers, position, real$one$hyper
+  )
+  draw <- spaced_crowd(crowd$answers, position, c(theta))
+  chance <- function(times) replicate(times, gain(summits(draw())))
+  found <- chance(2)
+  if (gain(real) < max(found) + 5) found <- c(found, chance(4))
+  # The root of a gain has an SD of about 0.7.
+  gain(real) > mean(found) + 2.5 * max(stats::sd(found), 0.7)
 }
 
 # The answers about the items that were placed most often.

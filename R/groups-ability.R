@@ -28,6 +28,15 @@ own_accuracies <- function(study) {
   accuracy
 }
 
+# The same against the truth, as one column.
+true_accuracies <- function(study) {
+  accuracy <- matrix(NA_real_, length(study$cell))
+  for (pool in study$pools) {
+    accuracy[pool$rows] <- truth_curves(pool$answers, pool$truth)$accuracy
+  }
+  accuracy
+}
+
 #' The test of one term's effect on accuracy
 #'
 #' People or tasks are held fixed where the term varies mostly within them.

@@ -9,10 +9,14 @@
 #' if both have one order in mind. So each answer is compared with those that
 #' the model gives at the same distance from the common order, and with the same
 #' ties and gaps. The statistic sums, over items, how far the groups differ in
-#' what is left, beyond a pattern that grows with ability. By chance it is about
+#' what is left, beyond a pattern that grows with ability, and beyond what
+#' unevenly spaced items would give. By chance it is about
 #' its `df`. Its *p* value comes from flipping the signs of people's
 #' contributions, which lets groups differ in size and spread. A group that only
 #' feels more strongly about some pair counts as differing in order.
+#'
+#' Where groups gave top lists of different lengths, the longer are cut to
+#' match, for both tests.
 #'
 #' Each item's *p* value is adjusted for all the items by the largest difference
 #' in each flip (Westfall and Young, 1993). It is the larger of two: one with
@@ -90,15 +94,20 @@ compare_groups <- function(fit, group, times = 999, truth = NULL) {
   truth <- rlang::enquo(truth)
   truth <- if (!is_null_argument(truth)) read_truth(truth, fit)
   study <- group_study(fit, columns, truth, call)
+  cut <- any(vapply(study$pools, `[[`, logical(1), "cut"))
+  if (cut) {
+    inform_judgr("cut_lists", "The groups differed in how many items they
+      placed, so the longer lists were cut to match.")
+  }
   # Only the flips depend on the user's seed.
   with_own_seed(1L, {
     own <- own_accuracies(study)
+    accuracy <- if (is.null(truth)) own else true_accuracies(study)
     study$pools <- lapply(
       Filter(function(pool) has_groups(pool, study), study$pools),
       add_residuals, rowMeans(own), study
     )
   })
-  accuracy <- cbind(study$accuracy %||% own)
   if (anyNA(accuracy)) {
     inform_judgr("small_group", "Left out of the second test:
       {sum(is.na(accuracy[, 1]))} ordering{?s} in groups of under three, which
@@ -123,7 +132,8 @@ compare_groups <- function(fit, group, times = 999, truth = NULL) {
         covariate = !is.null(term$values)
       )
     }, terms, ability),
-    times = times, scored = !is.null(truth), has_truth = has_truth(fit)
+    times = times, cut = cut, scored = !is.null(truth),
+    has_truth = has_truth(fit)
   )
   found
 }

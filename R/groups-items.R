@@ -27,18 +27,22 @@ moved_items <- function(term, study, times) {
     return(tibble::tibble())
   }
   found <- lapply(found, `[`, told)
-  slopes <- lapply(found, function(x) unlist(lapply(x, `[[`, "slopes")))
+  slopes <- lapply(found, function(blocks) {
+    unlist(lapply(blocks, function(block) less_spacing(block) / block$size))
+  })
   p <- pmax(
     adjusted_p(found$plain, times), adjusted_p(found$allowed, times),
     sign(slopes$plain) != sign(slopes$allowed)
   )
-  sizes <- lengths(lapply(found$plain, `[[`, "slopes"))
+  sizes <- lengths(lapply(found$plain, `[[`, "sums"))
   pool <- rep(jobs$pool[told], sizes)
   group <- rep(jobs$group[told], sizes)
   pools <- study$pools[unique(pool)]
   tables <- Map(function(own, rows) {
     shown <- if (covariate) seq_along(groups) else unique(group[rows])
-    item_positions(own, term$group, shown, slopes$plain[rows], p[rows])
+    item_positions(
+      own, term$group, study$person, shown, slopes$plain[rows], p[rows]
+    )
   }, pools, split(seq_along(pool), pool))
   stack_tasks(tables, unlist(lapply(pools, `[[`, "label")))
 }
@@ -52,23 +56,27 @@ adjusted_p <- function(blocks, times) {
     z <- squares(block, sums)
     z[cbind(seq_len(nrow(z)), max.col(z, "first"))]
   }
-  real <- lapply(blocks, function(block) squares(block, t(block$sums)))
+  real <- lapply(blocks, function(block) squares(block, less_spacing(block)))
   flipped_p(blocks, largest, pmax, unlist(real), times)
 }
 
 #' One pool's rows of `moved_items()`
-#' @param group Factor over the study's orderings.
+#' @param group,person Factor and integer vector, over the study's orderings.
 #' @param shown Integer vector of its levels.
 #' @param slopes,p Double vectors over items within `shown`, or over items.
 #' @inheritParams add_residuals
 #' @noRd
-item_positions <- function(pool, group, shown, slopes, p) {
+item_positions <- function(pool, group, person, shown, slopes, p) {
   n <- length(pool$items)
   places <- 1 + (answer_scores(pool$answers, NA) + 1) * (n - 1) / 2
   # An item that few placed can shift only in their answers.
   reach <- nrow(places) / pmax(colSums(!is.na(places)), 1)
   table <- vctrs::vec_rbind(!!!lapply(levels(group)[shown], function(name) {
-    own <- places[group[pool$rows] == name, , drop = FALSE]
+    rows <- group[pool$rows] == name
+    by_person <- function(x) {
+      rowsum(x[rows, , drop = FALSE], person[pool$rows][rows], na.rm = TRUE)
+    }
+    own <- by_person(places) / by_person(0 + !is.na(places))
     placed <- colSums(!is.na(own))
     tibble::tibble(
       item = pool$items, group = factor(name, levels(group)),

@@ -1,14 +1,16 @@
 # Do groups differ in order? If they do not, what is left of their scores, once
 # each person's distance from the common order is allowed for, is zero in a
 # Mallows model. In real crowds it is not, but it grows with a group's ability.
-# So that is the null model, and people's signs are flipped to test it.
+# So that is the null model, with whatever the items' spacing could add, and
+# people's signs are flipped to test it.
 
 #' A pool with what the test of order needs
 #' @param pool List from `group_pools()`.
 #' @param accuracy Double vector over the study's orderings.
 #' @inheritParams own_accuracies
 #' @return `pool` with the common order's `position`; the answers' `scores` and
-#'   `residuals`; and each one's `strength`, from 0 for a guess to 1 for the
+#'   `residuals`; what those would be if `spaced` items were all; and each one's
+#'   `strength`, from 0 for a guess to 1 for the
 #'   order, with the mean of that in its cell, the `cell_strength`.
 #' @noRd
 add_residuals <- function(pool, accuracy, study) {
@@ -34,8 +36,15 @@ add_residuals <- function(pool, accuracy, study) {
   below <- pool$scores[mean < 0, , drop = FALSE]
   pool$residuals <- found$residuals
   pool$residuals[mean < 0, ] <- below + below %*% axis %*% t(axis)
-  pool$cell_strength <- pmax(abs(mean), 0.02)
-  pool$strength <- pool$cell_strength + sign(mean) * (strength - mean)
+  covers <- coverage(pool$answers)
+  strength <- sign(mean) * strength * covers
+  pool$cell_strength <- pmax(in_cell(strength), 0.02 * in_cell(covers))
+  pool$strength <- pool$cell_strength + strength - in_cell(strength)
+  sizes <- c(rowsum(covers, cell))
+  means <- rowsum(pool$scores, cell) / sizes
+  spaced <- fit_spacing(means, sizes, pool$position)$fitted - means +
+    rowsum(pool$residuals, cell) / sizes
+  pool$spaced <- spaced[cell, , drop = FALSE] * covers * (mean >= 0)
   pool
 }
 
@@ -47,8 +56,8 @@ add_residuals <- function(pool, accuracy, study) {
 #' @inheritParams add_residuals
 #' @return `NULL` if the pool cannot tell. Otherwise a list: the `people`, and
 #'   their `parts` of the `sums` for each item within each column, with leverage
-#'   allowed for; the items' `slopes` on one column; and the `squares` that are
-#'   left without the columns and with them.
+#'   allowed for; what `spaced` items would make the sums; the `size` that turns
+#'   one column's sums into slopes; and the `squares` of the residuals.
 #' @noRd
 order_evidence <- function(pool, x, others, study, allow = TRUE) {
   y <- if (allow) pool$residuals else pool$scores
@@ -66,16 +75,24 @@ order_evidence <- function(pool, x, others, study, allow = TRUE) {
   left <- y - (if (allow) pool$strength else 1) * others %*% effects
   person <- study$person[pool$rows]
   kept <- pmax(1 - rowSums(basis(weight * others)^2), 0.01)
-  sums <- crossprod(left, x)
   list(
-    people = sort(unique(person)), sums = c(sums),
+    people = sort(unique(person)), sums = t(c(crossprod(left, x))),
     parts = do.call(cbind, lapply(asplit(x, 2), function(column) {
       rowsum(left * c(column) / sqrt(kept), person)
     })),
-    slopes = sums[, 1] / sum(x[, 1] * given[, 1]),
-    squares = c(sum(left^2), (sum(left^2) - sum(sums^2)) * df / (df - ncol(x))),
+    spaced = allow * c(crossprod(pool$spaced, x)),
+    size = sum(x[, 1] * given[, 1]), squares = sum(left^2),
     df = ncol(x) * (ncol(y) - 1)
   )
+}
+
+#' Sums, less as much as helps of what the items' spacing would give
+#' @param block List from `order_evidence()`.
+#' @param sums Matrix with a row of sums for each flip.
+#' @noRd
+less_spacing <- function(block, sums = block$sums) {
+  share <- sums %*% block$spaced / (sum(block$spaced^2) + 1e-12)
+  sums - pmin(pmax(share, 0), 1) %*% block$spaced
 }
 
 #' A statistic's p values, from flipping the signs of whole people
@@ -95,7 +112,8 @@ flipped_p <- function(blocks, statistic, combine, observed, times) {
   null <- unlist(lapply(batches, function(size) {
     signs <- matrix(sample(c(-1, 1), size * people, TRUE), size)
     Reduce(combine, lapply(blocks, function(block) {
-      statistic(block, signs[, block$people, drop = FALSE] %*% block$parts)
+      sums <- signs[, block$people, drop = FALSE] %*% block$parts
+      statistic(block, less_spacing(block, sums))
     }))
   }))
   vapply(observed, function(x) 1 + sum(null >= x - 1e-9), 1) / (1 + times)
@@ -118,12 +136,12 @@ test_order <- function(term, study, times) {
     rowSums(sums^2) * block$df / (sum(block$parts^2) + 1e-12)
   }
   total <- function(part) Reduce(`+`, lapply(blocks, part))
-  real <- total(function(block) statistic(block, t(block$sums)))
-  squares <- total(function(block) block$squares)
+  real <- total(function(block) statistic(block, less_spacing(block)))
+  gain <- total(function(block) sum(less_spacing(block)^2) - sum(block$parts^2))
   p <- flipped_p(blocks, statistic, `+`, real, times)
   tibble::tibble(
     statistic = real, p.value = p,
-    effect = explained_share(squares[[1]], squares[[2]]),
+    effect = min(max(gain, 0) / (total(\(block) block$squares) + 1e-12), 1),
     df = total(function(block) block$df), den.df = NA_real_
   )
 }

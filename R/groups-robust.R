@@ -49,7 +49,9 @@ robust_f <- function(y, x, others, person, task, spent) {
   list(
     test = tibble::tibble(
       statistic = f, p.value = stats::pf(f, q, den_df, lower.tail = FALSE),
-      effect = explained_share((usual * df + sum(effect^2)) / (df + q), usual),
+      # Kelley's epsilon squared.
+      effect = max(sum(effect^2) - q * usual, 0) /
+        (sum(effect^2) + df * usual + 1e-12),
       df = as.double(q), den.df = den_df
     ),
     over_tasks = over_tasks

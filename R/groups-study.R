@@ -8,10 +8,9 @@
 #' @param truth List from `read_truth()`, or `NULL`.
 #' @param call Environment of the function that the user called.
 #' @inheritParams compare_groups
-#' @return List. Over rows: the `task`, the `person`, the `cell` of
-#'   `order_cells()`, and any `accuracy` against the truth. The `terms` of
-#'   `crossed_terms()`. The `pools`, each with its `rows`, `items`, `answers`
-#'   and `label`.
+#' @return List. Over rows: the `task`, the `person`, and the `cell` of
+#'   `order_cells()`. The `terms` of `crossed_terms()`. The `pools`, each with
+#'   its `rows`, `items`, `answers`, `label` and any `truth`.
 #' @noRd
 group_study <- function(fit, columns, truth, call) {
   check_cells(
@@ -33,14 +32,47 @@ group_study <- function(fit, columns, truth, call) {
   values <- gather("values")
   mains <- lapply(columns, function(x) main_term(values[[x]], x, call))
   task <- gather("task")
+  cell <- order_cells(mains, task)
+  pools <- lapply(group_pools(parts, fit, truth), equal_lengths, cell)
   list(
     task = task, person = as.vector(vctrs::vec_group_id(gather("person"))),
-    cell = order_cells(mains, task), terms = crossed_terms(mains, call),
-    accuracy = unlist(Map(function(part, position) {
-      if (length(part$task) > 0) truth_curves(part$answers, position)$accuracy
-    }, parts[seq_along(truth)], truth)),
-    pools = group_pools(parts, fit, truth)
+    cell = cell, terms = crossed_terms(mains, call), pools = pools
   )
+}
+
+#' A pool whose groups gave lists of like lengths
+#'
+#' Real people's top few do not tell of the rest as the model's do. So where
+#' groups differ in how many they placed, the longer lists are cut, from the
+#' longest down, to match the shorter group's.
+#'
+#' @param pool List from `group_pools()`.
+#' @param cell Integer vector from `order_cells()`.
+#' @return `pool`, with a flag for whether it was `cut`.
+#' @noRd
+equal_lengths <- function(pool, cell) {
+  answers <- pool$answers
+  cell <- cell[pool$rows]
+  placed <- pmin(diff(answers$start), answers$n_items - 1)
+  pool$cut <- answers$last && length(unique(cell)) > 1 &&
+    isTRUE(stats::kruskal.test(placed, cell)$p.value < 0.05)
+  if (!pool$cut) {
+    return(pool)
+  }
+  standing <- stats::ave(placed, cell, FUN = function(x) {
+    (rank(x, ties.method = "first") - 0.5) / length(x)
+  })
+  most <- Reduce(pmin, lapply(
+    split(placed, cell), stats::quantile, standing, names = FALSE, type = 1
+  ))
+  # A tie is kept whole if it starts in time.
+  owner <- answer_owners(answers)
+  kept <- answers$level <= answers$level[answers$start[owner] + most[owner]]
+  pool$answers <- new_answers(
+    owner[kept], answers$item[kept] + 1L, answers$level[kept],
+    answers$participants, answers$count, answers$n_items, TRUE
+  )
+  pool
 }
 
 # Which of `labels` some rows of a fit's data have, in the column for a role.
@@ -110,7 +142,7 @@ group_pools <- function(parts, fit, truth) {
   lapply(sets, function(set) {
     items <- fit$tasks[[set[[1]]]]$items
     list(
-      rows = unlist(rows[set]), items = items,
+      rows = unlist(rows[set]), items = items, truth = truth[[set[[1]]]],
       label = if (!is.null(fit$task_labels)) {
         toString(label_text(fit$task_labels[set]))
       },

@@ -107,9 +107,3 @@ order_cells <- function(mains, task) {
   })
   Reduce(pair_ids, lapply(groups, as.integer), task)
 }
-
-# Kelley's epsilon squared, from the sums of squares that are left without a
-# term and with it, each over its share of the degrees of freedom.
-explained_share <- function(without, with) {
-  if (without > 1e-12) max(1 - with / without, 0) else 0
-}

@@ -32,6 +32,16 @@ kept_columns <- function(people, columns, keep, call) {
   rlang::set_names(kept, new)
 }
 
+# The columns that `keep` selects, if it is a selection.
+named_to_keep <- function(data, keep, call) {
+  flag <- if (!is.null(keep)) {
+    held_value(data, keep) %||% rlang::quo_get_expr(keep)
+  }
+  if (!is.null(flag) && !rlang::is_bool(flag)) {
+    find_columns(data, keep, "keep", call)
+  }
+}
+
 # Without any ranking question, each question of a survey gives the same
 # columns, so that they stack with rbind().
 personal_columns <- function(people, columns) {

@@ -59,17 +59,18 @@ rankings_from_orders <- function(data, places = NULL,
     call
   )
   places <- rlang::enquo(places)
+  keep <- rlang::enquo(keep)
   columns <- list_column(people, places, call)
   placed <- if (length(columns) == 1) {
     listed_places(people$data[[columns]], people$who, call)
   } else {
-    columns <- answer_columns(people, places, "places", call)
+    columns <- answer_columns(people, places, "places", call, keep)
     cells <- answer_cells(people, columns)
     table_places(cells, columns, data, places, sep, call)
   }
   placed <- without_pads(placed, na)
   if (length(columns) > 1) warn_if_ranks(placed, people$data, columns, data)
-  new_rankings(people, placed, columns, rlang::enquo(keep), call, allow_repeats)
+  new_rankings(people, placed, columns, keep, call, allow_repeats)
 }
 
 # `cells` are the `columns` of the user's `data` that `places` selects.

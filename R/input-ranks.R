@@ -64,7 +64,8 @@ rankings_from_ranks <- function(data, items = NULL,
     colnames(data) <- seq_len(ncol(data))
   }
   people <- read_people(data, rlang::enquo(participant), defaulted, na, call)
-  columns <- answer_columns(people, rlang::enquo(items), "items", call)
+  keep <- rlang::enquo(keep)
+  columns <- answer_columns(people, rlang::enquo(items), "items", call, keep)
   names <- item_names(people$data, columns)
   check_rank_columns(answer_cells(people, columns), names, call)
   ranks <- wide_numbers(people, columns, call)
@@ -75,7 +76,7 @@ rankings_from_ranks <- function(data, items = NULL,
     cell = row(ranks)[given], item = names[col(ranks)[given]],
     position = as_whole(ranks[given])
   )
-  rankings <- new_rankings(people, placed, columns, rlang::enquo(keep), call)
+  rankings <- new_rankings(people, placed, columns, keep, call)
   inform_unranked(setdiff(names, rankings$item))
   rankings
 }

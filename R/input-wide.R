@@ -73,13 +73,15 @@ distinct_people <- function(who, column, call) {
 #'
 #' @param people List from `read_people()`.
 #' @param selection Quosure, or `NULL` for all but the participants' column.
+#' @param keep Quosure, or `NULL`: columns that are no answers.
 #' @inheritParams find_columns
 #' @noRd
-answer_columns <- function(people, selection, arg, call) {
+answer_columns <- function(people, selection, arg, call, keep = NULL) {
   data <- people$data
   columns <- if (is.null(selection) || rlang::quo_is_null(selection)) {
+    people$data <- data[setdiff(names(data), named_to_keep(data, keep, call))]
     check_no_ids(people, arg, call)
-    rlang::set_names(names(data))
+    rlang::set_names(names(people$data))
   } else {
     find_columns(data, selection, arg, call)
   }

@@ -1,6 +1,7 @@
 # Every doubt is printed with the fit. All but these also warn while fitting.
 quiet_mallows_doubts <- c(
-  "silent", "one_witness", "near_chance", "weak_prior", "set_aside"
+  "silent", "one_witness", "near_chance", "weak_prior", "set_aside",
+  "camps_unclear"
 )
 
 signal_mallows_doubts <- function(fit) {

@@ -24,7 +24,7 @@
 #' from tasks whose truth you know. Preferences have no truth, so use 0 for
 #' them; the output then speaks only of agreement.
 #'
-#' Where 20 or more people clearly depart from the model, its posterior would be
+#' Where 15 or more people clearly depart from the model, its posterior would be
 #' too sure of their consensus. Its probabilities and intervals are then
 #' averaged over bootstrap samples of the people, and the print says so.
 #'

@@ -154,21 +154,37 @@ draw_answers <- function(task, group, draw, answers) {
 #' @noRd
 answers_around <- function(answers, centres, camp, theta) {
   # Each person's covered items in their camp's order, and then shuffled.
-  people <- length(theta)
-  n <- answers$n_items
-  owner <- if (answers$last) {
-    rep(seq_len(people), each = n)
-  } else {
-    answer_owners(answers)
-  }
-  item <- if (answers$last) rep(seq_len(n), people) else answers$item + 1L
-  item <- item[order(owner, centres[cbind(item, camp[owner])])]
-  size <- tabulate(owner, people)
-  place <- integer(length(item))
+  covered <- covered_items(answers)
+  owner <- covered$owner
+  sorted <- order(owner, centres[cbind(covered$item, camp[owner])])
+  size <- tabulate(owner, length(theta))
+  place <- integer(length(owner))
   for (m in unique(size[size > 0])) {
     place[size[owner] == m] <- t(.Call(C_mallows_random, m, theta[size == m]))
   }
-  kept <- sequence(size) <= diff(answers$start)[owner]
-  answers$item <- item[order(owner, place)][kept] - 1L
+  with_items(answers, covered, sorted[order(owner, place)])
+}
+
+# Each `item` that an answer covers, with its `owner`, person after person.
+covered_items <- function(answers) {
+  if (!answers$last) {
+    return(list(owner = answer_owners(answers), item = answers$item + 1L))
+  }
+  people <- length(answers$count)
+  list(
+    owner = rep(seq_len(people), each = answers$n_items),
+    item = rep(seq_len(answers$n_items), people)
+  )
+}
+
+#' Answers with the same ties and gaps, and other items in them
+#' @param covered List from `covered_items()`.
+#' @param sorted Integer vector: its elements, in each person's new order.
+#' @inheritParams slice_answers
+#' @noRd
+with_items <- function(answers, covered, sorted) {
+  size <- tabulate(covered$owner, length(answers$count))
+  kept <- sequence(size) <= diff(answers$start)[covered$owner]
+  answers$item <- covered$item[sorted][kept] - 1L
   answers
 }

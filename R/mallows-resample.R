@@ -4,11 +4,12 @@
 # consensus is described by posteriors of resampled people (bagging).
 
 # With fewer people a departure cannot be shown, nor people resampled well.
-fewest_resampled <- 20
+fewest_resampled <- 15
 
 #' Should a task's consensus be described by resampling?
 #'
-#' It should if camps were missed, or if the answers depart from the model
+#' It should if camps were missed or are unclear, or if
+#' the answers depart from the model
 #' around any camp's order at the 1% level.
 #'
 #' @param task List from `fit_task()`.
@@ -19,7 +20,7 @@ needs_resampling <- function(task) {
     return(FALSE)
   }
   # Its own seed keeps the verdict the same from one fit to the next.
-  !is.null(task$minority) || with_own_seed(1L, {
+  !is.null(task$minority) || isTRUE(task$only_spacing) || with_own_seed(1L, {
     answers$participants <- seq_along(answers$count)
     people <- sample_people(answers, max(2e4 %/% answers$n_items, 200))
     orders <- lapply(task$camps %||% list(task), `[[`, "median")

@@ -29,12 +29,16 @@ report_group_methods <- function(table, details, style) {
   terms <- details$terms
   any_term <- function(name) any(unlist(lapply(terms, `[[`, name)))
   columns <- unique(unlist(lapply(terms, `[[`, "columns")))
+  within <- Filter(function(column) isTRUE(terms[[column]]$within), columns)
   ability <- group_words(details)$ability
   paragraph(
     sentence(
       "We tested whether the orderings depended on
        {report_list(style$label(columns))} in {report_software()}."
     ),
+    if (details$cut) {
+      "Longer lists were cut to the lengths of the other groups' lists."
+    },
     if (length(terms) > 1) {
       "Each term was tested with all that did not contain it allowed for."
     },
@@ -57,11 +61,14 @@ report_group_methods <- function(table, details, style) {
       }
     ),
     sentence(
-      "It was tested {if (any_term('within')) 'within participants, ' else
-       ''}with a variance that was robust to differences between
+      "It was tested with a variance that was robust to differences between
        participants{if (any_term('over_tasks')) ' and between tasks' else ''},
        and approximate degrees of freedom (Satterthwaite, 1946)."
-    )
+    ),
+    if (length(within) > 0) {
+      sentence("For {report_list(style$label(within))}, the comparison was
+                within participants.")
+    }
   )
 }
 

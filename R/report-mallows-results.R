@@ -77,7 +77,12 @@ report_conflicts <- function(conflicts, quoted) {
 report_camps <- function(task, where, quoted) {
   c(
     paste0(
-      "The participants fell into ", length(task$camps), " camps", where, "."
+      if (isTRUE(task$only_spacing)) {
+        "The orderings were described by "
+      } else {
+        "The participants fell into "
+      },
+      length(task$camps), " camps", where, "."
     ),
     vapply(
       seq_along(task$camps),
@@ -171,6 +176,8 @@ report_mallows_caveats <- c(
     estimates.",
   camps = "The participants appeared to fall into camps with different orders,
     which the model does not account for.",
+  camps_unclear = "The camps fitted no better than they would in one population
+    with some nearly tied items, so they need not be kinds of people.",
   camps_limit = "The number of camps chosen was the largest that we tried.",
   conflict = "The participants' orderings clearly conflicted with those of the
     prior group.",

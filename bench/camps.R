@@ -25,7 +25,7 @@ far_apart <- function(k) {
   orders
 }
 for (k in 1:4) {
-  average(paste("Simulated camps of 30 people:", k), 50, function() {
+  average(paste("Simulated camps of 30 people:", k), 25, function() {
     data <- do.call(
       rbind, lapply(far_apart(k), mallows_simulate, 30, 1, lambda = 4)
     )
@@ -33,7 +33,7 @@ for (k in 1:4) {
     c(right = n_camps(data) == k, noticed = noticed(data))
   })
 }
-average("Simulated: one crowd of 100, of very mixed ability", 100, function() {
+average("Simulated: one crowd of 100, of very mixed ability", 50, function() {
   theta <- if (stats::runif(1) < 0.5) {
     stats::rgamma(100, 0.5, 0.7)
   } else {
@@ -41,6 +41,16 @@ average("Simulated: one crowd of 100, of very mixed ability", 100, function() {
   }
   data <- mallows_simulate(8, 100, theta)
   c(split = n_camps(data) > 1, noticed = noticed(data))
+})
+
+average("Simulated: one crowd of 100, with items nearly tied", 50, function() {
+  data <- expand.grid(item = 1:8, participant = 1:100)
+  seen <- stats::rnorm(800, c(0, 3, 3.3, 3.6, 3.9, 4.2, 4.5, 8), 2)
+  data$position <- stats::ave(seen, data$participant, FUN = rank)
+  fit <- fit_camps(data, 1:4, chains = 1, draws = 20)
+  split <- nrow(glance(fit)) > 1
+  unsaid <- split && !"camps_unclear" %in% doubts(fit)$kind
+  c(split = split, unsaid = unsaid, noticed = noticed(data))
 })
 
 # The mean log probability of some complete orderings, a row each, under draws
@@ -132,7 +142,9 @@ for (name in c("cars", "sports", "goals_german", "sushi")) {
     same <- apply(table(camps(fit)$camp, first), 1, max)
     rhat <- max(tidy(fit, "diagnostics")$rhat)
     c(
-      camps = nrow(glance(fit)), rhat = rhat, under_1.05 = rhat < 1.05,
+      camps = nrow(glance(fit)),
+      unclear = "camps_unclear" %in% doubts(fit)$kind,
+      rhat = rhat, under_1.05 = rhat < 1.05,
       converged = all(glance(fit)$converged), same = sum(same) / length(first)
     )
   })

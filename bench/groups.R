@@ -51,8 +51,17 @@ for (k in 1:3) {
 average("Order alone: 30 and 15, 6 items reversed", 1000, function() {
   verdict(crowd(c(30, 15), 1.5, 6:1))
 })
-average("Order alone: 50 and 10 poor people, reversed", 1000, function() {
+average("Order alone: 50 and 10 poor people, reversed", 500, function() {
   verdict(crowd(c(50, 10), 0.2, 10:1))
+})
+
+# People who sort noisy values, of which six of eight are close together.
+average("Ability alone, unevenly spaced items: 50 and 50", 500, function() {
+  data <- crowd(c(50, 50), other = 1:8)
+  value <- c(0, 3, 3.3, 3.6, 3.9, 4.2, 4.5, 8)[data$truth]
+  seen <- stats::rnorm(800, value, ifelse(data$group == "a", 1, 3))
+  data$position <- stats::ave(seen, data$participant, FUN = rank)
+  verdict(data)
 })
 
 average("Null: 15 who place any 4, and 35 who place all 10", 500, function() {
@@ -79,30 +88,34 @@ sham <- function(data, n, people) {
   data
 }
 sports <- read_real("rankings", "sports.csv")[2:4]
-average("Real: sham groups of 20 and 80 in sports", 500, function() {
+average("Real: sham groups of 20 and 80 in sports", 300, function() {
   verdict(sham(sports, 20, 100))
 })
 sushi <- read_real("rankings", "sushi.csv")
 sushi$task <- NULL
-average("Real: 60 and 140 in sushi, half of the 60 guessing", 500, function() {
+average("Real: 60 and 140 in sushi, half of the 60 guessing", 300, function() {
   data <- sham(sushi, 60, 200)
   guess <- data$group & data$participant %% 2 == 0
   noise <- stats::ave(stats::runif(2000), data$participant, FUN = rank)
   data$position[guess] <- noise[guess]
   verdict(data)
 })
-average("Real: 20 and 60 in sushi, the 20 reversed", 500, function() {
+average("Real: 100 top-3 lists in sushi, and 100 whole ones", 300, function() {
+  data <- sham(sushi, 100, 200)
+  verdict(data[data$position <= 3 | data$group, ], unranked = "last")
+})
+average("Real: 20 and 60 in sushi, the 20 reversed", 300, function() {
   data <- sham(sushi, 20, 80)
   data$position[data$group] <- 11 - data$position[data$group]
   verdict(data)
 })
 lee <- read_real("rankings", "lee_short.csv")
-average("Real: sham groups of 10 and 30 on 8 tasks", 300, function() {
+average("Real: sham groups of 10 and 30 on 8 tasks", 200, function() {
   verdict(sham(lee, 10, 40), task = "task")
 })
 cities <- read_real("rankings", "cities.csv")
 cities <- cities[cities$task == cities$task[[1]], -1]
-average("Real: sham groups of 50 and 150 who place 6 of 36", 300, function() {
+average("Real: sham groups of 50 and 150 who place 6 of 36", 200, function() {
   verdict(sham(cities, 50, 200), unranked = "unknown")
 })
 

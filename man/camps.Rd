@@ -43,6 +43,9 @@ Given several numbers, the fit leaves a fifth of the people out at a time,
 and keeps the least number that no larger one beats by two standard errors in
 predicting them. That choice does not depend on the seed.
 
+Camps also predict better in one crowd that finds some items nearly tied. So
+the fit draws such crowds, and says so if its camps gain no more than theirs.
+
 Separate searches look for the best camps, and the chains move between all
 that are nearly as good. If no two searches agree, the fit warns. Where
 people depart from the model, the intervals for orders and shares come from

@@ -67,10 +67,14 @@ An able group's mean positions are more spread out than a poor group's, even
 if both have one order in mind. So each answer is compared with those that
 the model gives at the same distance from the common order, and with the same
 ties and gaps. The statistic sums, over items, how far the groups differ in
-what is left, beyond a pattern that grows with ability. By chance it is about
+what is left, beyond a pattern that grows with ability, and beyond what
+unevenly spaced items would give. By chance it is about
 its \code{df}. Its \emph{p} value comes from flipping the signs of people's
 contributions, which lets groups differ in size and spread. A group that only
 feels more strongly about some pair counts as differing in order.
+
+Where groups gave top lists of different lengths, the longer are cut to
+match, for both tests.
 
 Each item's \emph{p} value is adjusted for all the items by the largest difference
 in each flip (Westfall and Young, 1993). It is the larger of two: one with

@@ -176,3 +176,13 @@ camped <- function(orders, sizes, theta = 1.5) {
   data$group <- rep(LETTERS[seq_along(sizes)], sizes)[data$participant]
   data
 }
+
+# Groups who sort eight noisy values, of which six are close together.
+spaced_crowds <- function(sizes, sd) {
+  data <- expand.grid(item = letters[1:8], participant = seq_len(sum(sizes)))
+  data$group <- rep(LETTERS[seq_along(sizes)], 8 * sizes)
+  values <- c(0, 3, 3.3, 3.6, 3.9, 4.2, 4.5, 8)
+  seen <- rnorm(nrow(data), values, rep(sd, 8 * sizes))
+  data$position <- ave(seen, data$participant, FUN = rank)
+  data
+}

@@ -33,3 +33,17 @@ test_that("a fit of format 2 still tells of its camps", {
   expect_true("camps" %in% doubts(old)$kind)
   expect_identical(doubts(old), doubts(fit))
 })
+
+test_that("nearly tied items are not taken for kinds of people", {
+  withr::local_seed(1)
+  kinds <- replicate(6, simplify = FALSE, {
+    data <- spaced_crowds(100, 2)
+    c(doubts(quick_fit(data))$kind, doubts(quick_fit(data, camps = 3))$kind)
+  })
+  expect_false("camps" %in% unlist(kinds))
+  expect_identical(sum(unlist(kinds) == "camps_unclear"), 6L)
+  fit <- quick_fit(spaced_crowds(100, 2), camps = 3)
+  expect_match(report_text(fit)[["results"]], "need not be kinds of people")
+  fit <- quick_fit(camped(three, rep(20, 3)), camps = 3)
+  expect_false("camps_unclear" %in% doubts(fit)$kind)
+})

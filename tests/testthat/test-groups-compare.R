@@ -33,7 +33,7 @@ test_that("equal groups with unequal lists raise few false alarms", {
   p <- replicate(40, {
     data <- camped(list(usual, usual), c(12, 24), 0.5)
     data <- data[data$position <= 3 | data$group == "B", ]
-    compared(data, unranked = "last", times = 99)$p.value
+    quietly(compared(data, unranked = "last", times = 99))$p.value
   })
   expect_true(all(rowSums(p <= 0.05) <= 5))
 })
@@ -197,4 +197,32 @@ test_that("a group too small for an order of its own is left out, and said", {
   data <- camped(list(usual, usual, usual), c(10, 10, 2))
   expect_message(found <- compared(data), "2 orderings in groups of under")
   expect_identical(tidy(found, "groups")$n, c(10L, 10L))
+})
+
+test_that("noise over unevenly spaced items is no difference in order", {
+  withr::local_seed(1)
+  p <- replicate(25, compared(spaced_crowds(c(100, 100), c(1, 3)))$p.value)
+  expect_lte(sum(p[1, ] <= 0.05), 3)
+})
+
+test_that("longer lists are cut to match those of the other group", {
+  withr::local_seed(1)
+  data <- spaced_crowds(c(40, 40), c(2, 2))
+  short <- data[data$position <= 3 | data$group == "B", ]
+  expect_message(found <- compared(short, unranked = "last"), "cut to match")
+  both <- compared(data[data$position <= 3, ], unranked = "last")
+  expect_equal(found$statistic, both$statistic)
+  expect_match(report_text(found)[["methods"]], "lists were cut")
+})
+
+test_that("an item's interval counts people, however many lists they gave", {
+  withr::local_seed(1)
+  data <- camped(list(usual, usual), c(15, 15), 0.5)
+  copies <- merge(data, data.frame(task = 1:4, late = 1:4 > 2))
+  fit <- quick_fit(copies, task = task, draws = 4)
+  found <- compare_groups(fit, c(group, late), 9)
+  items <- subset(tidy(found), factor == "group" & group == "A" & item == "c")
+  own <- data$position[data$group == "A" & data$item == "c"]
+  expect_equal(c(items$lower, items$upper), c(t.test(own)$conf.int))
+  expect_match(report_text(found)[["methods"]], "For late, the comparison was")
 })

@@ -134,3 +134,10 @@ test_that("groups can be compared straight from a wide table", {
   expect_named(long, names(cars))
   expect_identical(compared(long), compared(cars))
 })
+
+test_that("a column that is named to be kept is not also an item", {
+  wide <- data.frame(participant = 1:2, age = 3:4, a = 1:2, b = 2:1)
+  long <- quietly(rankings_from_ranks(wide, keep = age))
+  expect_setequal(long$item, c("a", "b"))
+  expect_identical(long$age, rep(3:4, each = 2))
+})

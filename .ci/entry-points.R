@@ -28,6 +28,8 @@ work <- quote({
     sample(orders, prior = orders), sample(orders, ability = "shared"),
     sample(partial, unranked = "last"), sample(partial, unranked = "unknown")
   )
+  long <- sample(mallows_simulate(13, 4), shared_error = 0)$tasks[[1]]
+  resampling <- list(warmup = 2L, draws = 3L, thin = 4L, resample = 1L)
   list(
     i3_fit(ratings, h = 0:2)$impression, decontaminate(mixed, ratings),
     explain_rows(mixed), stimulus_norms(loose), stimulus_norms(curved),
@@ -40,6 +42,9 @@ work <- quote({
       )
     }),
     person_log_lik(sample(partial, unranked = "last", camps = 2)),
+    resample_task(fits[[2]]$tasks[[1]], fits[[2]]$settings),
+    resample_task(fits[[3]]$tasks[[1]], fits[[3]]$settings),
+    run_camps(1L, long, resampling, climb_summits(1, long, 2L, 3L)),
     aggregate_rankings(orders, "kemeny"),
     crowd_score(fits[[1]], orders[orders$participant == 1, -1]),
     aggregate_rankings(mallows_simulate(40, 5, theta = 0.01), "kemeny"),

@@ -40,25 +40,16 @@ fit_camps <- function(task, settings) {
   }
   merged <- list(witnesses = merge_answers(task$witnesses), model = task$model)
   search <- find_summits(merged, k)
-  task$thin <- settings$thin %||% 1L
-  repeat {
-    draws <- sample_camps(merged, search, settings, task$thin)
-    checks <- lapply(seq_len(k), camp_diagnostics, task, draws, settings$chains)
-    task$diagnostics <- vctrs::vec_rbind(!!!checks)
-    if (
-      has_converged(task$diagnostics, 1.03, 200) || !is.null(settings$thin) ||
-        !affordable(merged, k * nrow(draws$hyper), 4L * task$thin)
-    ) {
-      break
-    }
-    task$thin <- 4L * task$thin
-  }
+  run <- mixed_camps(c(merged, task["items"]), search, settings)
+  draws <- run$draws
+  task$thin <- run$thin
+  task$diagnostics <- vctrs::vec_rbind(!!!run$checks)
   task$same_camps <- search$confirmed &&
     found_same_camps(draws$position, settings$chains)
   # Chains that disagree have not converged, whatever else is measured.
   if (!task$same_camps) task$diagnostics$rhat[[1]] <- Inf
   task$membership <- camp_membership(task$model, task$witnesses, draws)
-  task$camps <- Map(camp_task, seq_len(k), checks, list(task), list(draws))
+  task$camps <- Map(camp_task, seq_len(k), run$checks, list(task), list(draws))
   task[c("draws", "median")] <- task$camps[[1]][c("draws", "median")]
   task$only_spacing <- with_own_seed(1L, {
     !beyond_spacing(small_crowd(task$witnesses), k)
@@ -71,6 +62,25 @@ fit_camps <- function(task, settings) {
   }
   task$camps <- lapply(task$camps, add_camp_truth, settings)
   task
+}
+
+#' Sample, and start again with longer chains if they have not mixed
+#' @inheritParams sample_camps
+#' @return List: the `draws`, their `thin`, and each camp's `checks`.
+#' @noRd
+mixed_camps <- function(task, search, settings) {
+  camps <- seq_len(ncol(search$summits$share))
+  thin <- settings$thin %||% 1L
+  repeat {
+    draws <- sample_camps(task, search, settings, thin)
+    checks <- lapply(camps, camp_diagnostics, task, draws, settings$chains)
+    mixed <- has_converged(vctrs::vec_rbind(!!!checks), 1.03, 200)
+    if (mixed || !is.null(settings$thin) ||
+          !affordable(task, length(draws$share), 4L * thin)) {
+      return(list(draws = draws, thin = thin, checks = checks))
+    }
+    thin <- 4L * thin
+  }
 }
 
 #' Draws of a mixture, as from `relabel_camps()`

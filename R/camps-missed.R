@@ -4,7 +4,6 @@
 #' @inheritParams sample_task
 #' @noRd
 camp_doubts <- function(task, label, fit) {
-  words <- mallows_words(fit)
   tried <- fit$settings$camps
   k <- length(task$camps)
   minority <- task$minority
@@ -22,13 +21,12 @@ camp_doubts <- function(task, label, fit) {
       most_camps)}` finds how many. In a large crowd, small differences go on
       adding camps: keep as many as you can interpret.", minority$people)
   } else if (!is.null(minority)) {
-    doubt("camps", "The {words$people}{in_task(label)} fall into two or more
-      camps with different orders, and about {format_percent(100 *
+    doubt("camps", "The {mallows_words(fit)$people}{in_task(label)} fall into
+      two or more camps with different orders, and about {format_percent(100 *
       minority$share, 0)} are outside the largest. One order may describe none
-      of them, and takes the rest for {words$chance}. Check whether some ranked
-      the other way round, and fit again with {camps_advice(task)}.",
-      minority$people
-    )
+      of them, and takes the rest for {mallows_words(fit)$chance}. Check whether
+      some ranked the other way round, and fit again with
+      {camps_advice(task)}.", minority$people)
   }
 }
 

@@ -49,7 +49,9 @@ match_camps <- function(draws, reference) {
     best <- max.col(left, "first") - 1L
     to <- best %% k + 1L
     source[cbind(rows, to)] <- from <- best %/% k + 1L
-    for (other in seq_len(k)) left[rbind(at(to, other), at(other, from))] <- -Inf
+    for (other in seq_len(k)) {
+      left[rbind(at(to, other), at(other, from))] <- -Inf
+    }
   }
   for (pair in asplit(ordered_pairs(seq_len(k)), 1)) {
     both <- function(to) {

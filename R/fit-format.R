@@ -119,13 +119,8 @@ from_format_1.i3_mixed <- function(fit) {
 
 # Format 2 took ratings as they were, and its norms were the model's alone. A
 # trial that was left out had an impression around a level of its person's own.
-# A fit with one order looked for camps each time that it was printed.
 from_format_2 <- function(fit) {
-  if (inherits(fit, "mallows_fit") && identical(fit$settings$camps, 1L)) {
-    for (k in seq_along(fit$tasks)) {
-      fit$tasks[[k]]$minority <- find_minority(fit$tasks[[k]]$witnesses)
-    }
-  }
+  if (inherits(fit, "mallows_fit")) fit <- with_minorities(fit)
   if (!inherits(fit, "i3_mixed")) {
     return(fit)
   }
@@ -181,4 +176,14 @@ with_tried_terms <- function(fit) {
 
 has_dimensions <- function(fit) {
   inherits(fit, "i3_dimensions")
+}
+
+# A fit with one order looked for camps each time that it was printed.
+with_minorities <- function(fit) {
+  if (identical(fit$settings$camps, 1L)) {
+    for (k in seq_along(fit$tasks)) {
+      fit$tasks[[k]]$minority <- find_minority(fit$tasks[[k]]$witnesses)
+    }
+  }
+  fit
 }

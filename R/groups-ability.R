@@ -16,7 +16,8 @@ own_accuracies <- function(study) {
     cells <- cells[lengths(cells) > 2]
     if (length(cells) == 0) next
     distance <- do.call(rbind, lapply(cells, function(people) {
-      own <- list(witnesses = slice_answers(pool$answers, people), model = model)
+      own <- list(model = model)
+      own$witnesses <- slice_answers(pool$answers, people)
       found <- run_chain(1, own, list(warmup = 30L, draws = draws, thin = 2L))
       answer_distances(own$witnesses, matrix(found$position, draws))
     }))

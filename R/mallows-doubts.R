@@ -52,25 +52,31 @@ mixing_doubts <- function(task, label) {
       camps{in_task(label)}, so the data do not settle them, and another seed
       may give others. Do not report this fit. Try fewer `camps`.")
   } else if (max(checks$rhat) > 1.05) {
-    advice <- if (!is.null(task$camps)) {
-      " If that does not help, try fewer `camps`."
-    } else if (!is.null(task$choice)) {
-      ""
-    } else {
-      sentence(" If that does not help, people may fall into camps with
-                different orders: try {camps_advice(task)}.")
-    }
     doubt("convergence", "The chains disagree about {.val
       {checks$variable[which.max(checks$rhat)]}}{in_task(label)} (R-hat =
       {format_fixed(max(checks$rhat))}), so another seed may give another
       answer. Do not report this fit. Run it for longer, with more `draws` or
-      `thin = {min(8 * task$thin, 1e4)}`.{advice}")
+      `thin = {min(8 * task$thin, 1e4)}`.{further_advice(task)}")
   } else {
     doubt("convergence", "The chains hold only about {round(min(checks$ess))}
       independent draws of {.val
       {checks$variable[which.min(checks$ess)]}}{in_task(label)}, too few for
       steady intervals. Run them for longer, with more `draws` or `thin = {min(8
       * task$thin, 1e4)}`.")
+  }
+}
+
+# What to try if longer chains still disagree.
+further_advice <- function(task) {
+  if (!is.null(task$camps)) {
+    " If that does not help, try fewer `camps`."
+  } else if (is.null(task$choice)) {
+    paste0(
+      " If that does not help, people may fall into camps with different ",
+      "orders: try ", camps_advice(task), "."
+    )
+  } else {
+    ""
   }
 }
 

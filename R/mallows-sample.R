@@ -84,7 +84,9 @@ fit_task <- function(task, settings) {
   }
   task <- sample_until_mixed(task, settings)
   task$median <- median_order(task$draws$position)
-  if (length(settings$camps) == 1) task$minority <- find_minority(task$witnesses)
+  if (length(settings$camps) == 1) {
+    task$minority <- find_minority(task$witnesses)
+  }
   if (needs_resampling(task)) task$resampled <- resample_task(task, settings)
   add_truth(task, settings)
 }

@@ -27,7 +27,6 @@ group_words <- function(details) {
 
 report_group_methods <- function(table, details, style) {
   terms <- details$terms
-  any_term <- function(name) any(unlist(lapply(terms, `[[`, name)))
   columns <- unique(unlist(lapply(terms, `[[`, "columns")))
   within <- Filter(function(column) isTRUE(terms[[column]]$within), columns)
   ability <- group_words(details)$ability
@@ -60,10 +59,14 @@ report_group_methods <- function(table, details, style) {
         "their own group's order, averaged over draws from its posterior."
       }
     ),
-    sentence(
-      "It was tested with a variance that was robust to differences between
-       participants{if (any_term('over_tasks')) ' and between tasks' else ''},
-       and approximate degrees of freedom (Satterthwaite, 1946)."
+    paste(
+      "It was tested with a variance that was robust to differences between",
+      if (any(unlist(lapply(terms, `[[`, "over_tasks")))) {
+        "participants and between tasks,"
+      } else {
+        "participants,"
+      },
+      "and approximate degrees of freedom (Satterthwaite, 1946)."
     ),
     if (length(within) > 0) {
       sentence("For {report_list(style$label(within))}, the comparison was

@@ -40,12 +40,29 @@ add_residuals <- function(pool, accuracy, study) {
   strength <- sign(mean) * strength * covers
   pool$cell_strength <- pmax(in_cell(strength), 0.02 * in_cell(covers))
   pool$strength <- pool$cell_strength + strength - in_cell(strength)
-  sizes <- c(rowsum(covers, cell))
+  pool$spaced <- spaced_residuals(pool, cell) * covers * (mean >= 0)
+  pool
+}
+
+#' What each answer's residuals would be, were uneven spacing their only cause
+#'
+#' It is zero unless the groups differ in ability and the crowd departs from the
+#' Mallows model, at the 1% level. Otherwise it would only fit noise.
+#'
+#' @param cell Integer vector from 1, over the pool's answers.
+#' @inheritParams add_residuals
+#' @noRd
+spaced_residuals <- function(pool, cell) {
+  unequal <- max(cell) > 1 &&
+    isTRUE(stats::kruskal.test(pool$strength, cell)$p.value < 0.01)
+  if (!unequal || misfit_p(pool$cell_strength * pool$residuals) >= 0.01) {
+    return(0 * pool$residuals)
+  }
+  sizes <- c(rowsum(coverage(pool$answers), cell))
   means <- rowsum(pool$scores, cell) / sizes
   spaced <- fit_spacing(means, sizes, pool$position)$fitted - means +
     rowsum(pool$residuals, cell) / sizes
-  pool$spaced <- spaced[cell, , drop = FALSE] * covers * (mean >= 0)
-  pool
+  spaced[cell, , drop = FALSE]
 }
 
 #' What each person of a pool adds to the evidence for some columns

@@ -106,6 +106,8 @@ sample_camps <- function(task, search, settings, thin) {
 #' @noRd
 resample_camps <- function(camps, task, summits, settings) {
   sweeps <- resampling_sweeps(settings, 0.3, 6)
+  sweeps$warmup <- min(sweeps$warmup, 10L)
+  summits <- highest_summits(summits, length(camps), 6)
   chains <- map_jobs(rep(1L, settings$chains), run_camps, task, sweeps, summits)
   found <- match_camps(
     bind_chains(chains, sweeps$draws),

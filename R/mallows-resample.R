@@ -24,10 +24,12 @@ needs_resampling <- function(task) {
     answers$participants <- seq_along(answers$count)
     people <- sample_people(answers, max(2e4 %/% answers$n_items, 200))
     orders <- lapply(task$camps %||% list(task), `[[`, "median")
-    any(vapply(seq_along(orders), function(k) {
+    departs <- function(k) {
       chance <- task$membership[people$participants, k] %||% 1
-      misfit_p(chance * order_residuals(people, orders[[k]], 24)$residuals)
-    }, double(1)) < 0.01)
+      left <- order_residuals(people, orders[[k]], 24)$residuals
+      misfit_p(chance * left) < 0.01
+    }
+    !is.null(Find(departs, seq_along(orders)))
   })
 }
 

@@ -26,8 +26,7 @@ check_camps <- function(camps, has_prior, shared, call) {
 #'   camps it has: `camps`, a list of `camp_task()`s from the largest down; each
 #'   answer's `membership`; whether the chains found the `same_camps`; the
 #'   `diagnostics` of all; any `minority` that is left; whether the camps may
-#'   be `only_spacing`; and
-#'   the `draws` and `median` of the largest.
+#'   be `only_spacing`; and the `draws` and `median` of the largest.
 #' @noRd
 fit_camps <- function(task, settings) {
   k <- settings$camps
@@ -52,7 +51,9 @@ fit_camps <- function(task, settings) {
   task$camps <- Map(camp_task, seq_len(k), run$checks, list(task), list(draws))
   task[c("draws", "median")] <- task$camps[[1]][c("draws", "median")]
   task$only_spacing <- with_own_seed(1L, {
-    !beyond_spacing(small_crowd(task$witnesses), k)
+    # Of short subsets, a sample of the items would leave too little.
+    items <- 30 / mean(coverage(task$witnesses))
+    !beyond_spacing(small_crowd(task$witnesses, ceiling(items)), k)
   })
   if (length(settings$camps) == 1 && !task$only_spacing) {
     task$minority <- find_minority(task$witnesses, k)

@@ -72,8 +72,11 @@ find_minority <- function(answers, k = 1L) {
 }
 
 # Few enough `answers` to search quickly, their `model`, and a camp's `cost`.
-small_crowd <- function(answers) {
-  answers <- sample_items(sample_people(answers, 1000), 30)
+small_crowd <- function(answers, items = 30) {
+  answers <- sample_items(sample_people(answers, 1000), items)
+  if (any(answers$pairs > 0)) {
+    answers <- slice_answers(answers, which(answers$pairs > 0))
+  }
   list(
     answers = answers,
     model = mallows_model(answers$n_items, mallows_settings()),

@@ -1,7 +1,7 @@
 #' Do groups differ in their order, or in their ability?
 #'
-#' Two tests on a fit to everyone's orderings. Each holds whatever the other
-#' finds: an able group and a poor one may share an order, and groups with
+#' Two tests on a fit to everyone's orderings. Each allows for what the other
+#' is about: an able group and a poor one may share an order, and groups with
 #' opposite orders may be equally able.
 #'
 #' @section Order:
@@ -10,10 +10,10 @@
 #' the model gives at the same distance from the common order, and with the same
 #' ties and gaps. The statistic sums, over items, how far the groups differ in
 #' what is left, beyond a pattern that grows with ability, and beyond what
-#' unevenly spaced items would give. By chance it is about
-#' its `df`. Its *p* value comes from flipping the signs of people's
-#' contributions, which lets groups differ in size and spread. A group that only
-#' feels more strongly about some pair counts as differing in order.
+#' unevenly spaced items would give. By chance it is about its `df`. Its *p*
+#' value comes from flipping the signs of people's contributions, which lets
+#' groups differ in size and spread. A group that only feels more strongly about
+#' some pair counts as differing in order.
 #'
 #' Where groups gave top lists of different lengths, the longer are cut to
 #' match, for both tests.

@@ -10,8 +10,8 @@
 #' @inheritParams own_accuracies
 #' @return `pool` with the common order's `position`; the answers' `scores` and
 #'   `residuals`; what those would be if `spaced` items were all; and each one's
-#'   `strength`, from 0 for a guess to 1 for the
-#'   order, with the mean of that in its cell, the `cell_strength`.
+#'   `strength`, from 0 for a guess to 1 for the order, with the mean of that in
+#'   its cell, the `cell_strength`.
 #' @noRd
 add_residuals <- function(pool, accuracy, study) {
   cell <- vctrs::vec_group_id(study$cell[pool$rows])

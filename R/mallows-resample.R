@@ -8,9 +8,8 @@ fewest_resampled <- 15
 
 #' Should a task's consensus be described by resampling?
 #'
-#' It should if camps were missed or are unclear, or if
-#' the answers depart from the model
-#' around any camp's order at the 1% level.
+#' It should if camps were missed or are unclear, or if the answers depart from
+#' the model around any camp's order at the 1% level.
 #'
 #' @param task List from `fit_task()`.
 #' @noRd

@@ -47,3 +47,14 @@ test_that("nearly tied items are not taken for kinds of people", {
   fit <- quick_fit(camped(three, rep(20, 3)), camps = 3)
   expect_false("camps_unclear" %in% doubts(fit)$kind)
 })
+
+test_that("camps show in short subsets of many items", {
+  withr::local_seed(1)
+  data <- camped(list(1:40, 40:1), c(60, 40), 3)
+  data <- data[ave(runif(4000), data$participant, FUN = rank) <= 8, ]
+  fit <- quick_fit(data, unranked = "unknown", camps = 2, shared_error = 0)
+  expect_false("camps_unclear" %in% doubts(fit)$kind)
+  expect_gt(mean(camps(fit)$camp == rep(1:2, c(60, 40))), 0.95)
+  few <- data[ave(data$position, data$participant, FUN = rank) <= 3, ]
+  expect_s3_class(quietly(quick_fit(few, unranked = "unknown")), "mallows_fit")
+})

@@ -8,7 +8,7 @@
 #' @noRd
 kept_columns <- function(people, columns, keep, call) {
   data <- people$data
-  flag <- held_value(data, keep) %||% rlang::quo_get_expr(keep)
+  flag <- keep_flag(data, keep)
   if (is.null(flag) || isFALSE(flag)) {
     return(data[0])
   }
@@ -32,11 +32,14 @@ kept_columns <- function(people, columns, keep, call) {
   rlang::set_names(kept, new)
 }
 
+# What `keep` says: a flag, `NULL`, or else a selection.
+keep_flag <- function(data, keep) {
+  held_value(data, keep) %||% rlang::quo_get_expr(keep)
+}
+
 # The columns that `keep` selects, if it is a selection.
 named_to_keep <- function(data, keep, call) {
-  flag <- if (!is.null(keep)) {
-    held_value(data, keep) %||% rlang::quo_get_expr(keep)
-  }
+  flag <- if (!is.null(keep)) keep_flag(data, keep)
   if (!is.null(flag) && !rlang::is_bool(flag)) {
     find_columns(data, keep, "keep", call)
   }

@@ -45,8 +45,10 @@ consensus <- function(fit, estimate = c("median", "mode"),
   group <- check_group(group, fit)
   level <- check_level(level)
   fit <- select_tasks(fit, task)
-  missed <- doubt_messages(mallows_doubts(fit))
-  missed <- utils::head(missed[names(missed) == "camps"], 1)
+  first <- Position(function(task) !is.null(task$minority), fit$tasks)
+  missed <- if (!is.na(first)) {
+    doubt_messages(camp_doubts(fit$tasks[[first]], fit$task_labels[first], fit))
+  }
   fit <- by_camp(fit)
   tables <- lapply(fit$tasks, function(task) {
     position <- if (estimate == "mode") {

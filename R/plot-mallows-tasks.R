@@ -56,7 +56,7 @@ most_task_labels <- 25
 
 # Labels at even steps, with both ends among them.
 task_axis <- function(rows) {
-  kept <- unique(round(seq(1, nrow(rows), length.out = most_task_labels)))
+  kept <- spread_draws(nrow(rows), most_task_labels)
   ggplot2::scale_y_discrete(
     name = NULL, breaks = rows$row[kept], labels = rows$label[kept],
     expand = ggplot2::expansion(mult = 0.02, add = 0.5),

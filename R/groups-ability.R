@@ -5,12 +5,13 @@
 #' it.
 #'
 #' @param study List from `group_study()`.
+#' @param pools List of those of its pools that need them.
 #' @return Matrix of orderings by draws: `NA` in a cell of under three.
 #' @noRd
-own_accuracies <- function(study) {
+own_accuracies <- function(study, pools) {
   draws <- as.integer(max(min(4e5 / length(study$cell), 50), 4))
   accuracy <- matrix(NA_real_, length(study$cell), draws)
-  for (pool in study$pools) {
+  for (pool in pools) {
     model <- mallows_model(length(pool$items), mallows_settings())
     cells <- split(seq_along(pool$rows), study$cell[pool$rows])
     cells <- cells[lengths(cells) > 2]

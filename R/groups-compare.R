@@ -27,7 +27,8 @@
 #' one, it is their agreement with their own group's order, which takes three
 #' people in a task. That order is drawn many times from its posterior, so a
 #' small group is not flattered by its own best fit, and the doubt about it is
-#' in the test. With `shared_error = 0`, the text speaks only of agreement.
+#' in the test. A covariate's groups are about five bands of it, which are also
+#' cut wherever the order changes. With `shared_error = 0`, the text speaks only of agreement.
 #'
 #' The *F* test has a sandwich variance over people. For two groups it is
 #' Welch's statistic, and within people the paired *t* test.
@@ -101,12 +102,10 @@ compare_groups <- function(fit, group, times = 999, truth = NULL) {
   }
   # Only the flips depend on the user's seed.
   with_own_seed(1L, {
-    own <- own_accuracies(study)
+    pools <- Filter(function(pool) has_groups(pool, study), study$pools)
+    own <- own_accuracies(study, if (is.null(truth)) study$pools else pools)
     accuracy <- if (is.null(truth)) own else true_accuracies(study)
-    study$pools <- lapply(
-      Filter(function(pool) has_groups(pool, study), study$pools),
-      add_residuals, rowMeans(own), study
-    )
+    study$pools <- lapply(pools, add_residuals, rowMeans(own), study)
   })
   if (anyNA(accuracy)) {
     inform_judgr("small_group", "Left out of the second test:

@@ -32,11 +32,12 @@ group_study <- function(fit, columns, truth, call) {
   values <- gather("values")
   mains <- lapply(columns, function(x) main_term(values[[x]], x, call))
   task <- gather("task")
-  cell <- order_cells(mains, task)
-  pools <- lapply(group_pools(parts, fit, truth), equal_lengths, cell)
+  pools <- group_pools(parts, fit, truth)
+  cell <- order_cells(mains, task, pools)
   list(
     task = task, person = as.vector(vctrs::vec_group_id(gather("person"))),
-    cell = cell, terms = crossed_terms(mains, call), pools = pools
+    cell = cell, terms = crossed_terms(mains, call),
+    pools = lapply(pools, equal_lengths, cell)
   )
 }
 

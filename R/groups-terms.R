@@ -89,21 +89,3 @@ beyond <- function(x, others) {
 basis <- function(x) {
   beyond(x, x[, 0, drop = FALSE])
 }
-
-#' Which orderings could be expected to share an order?
-#'
-#' Those of one group in one task. A covariate is cut into up to five bands.
-#'
-#' @param task Integer vector over orderings.
-#' @inheritParams crossed_terms
-#' @noRd
-order_cells <- function(mains, task) {
-  bands <- min(max(stats::median(tabulate(task)[task]) %/% 20, 2), 5)
-  groups <- lapply(mains, function(term) {
-    if (is.null(term$values) || bands == 2) {
-      return(term$group)
-    }
-    ceiling(bands * (rank(term$values) - 0.5) / length(task))
-  })
-  Reduce(pair_ids, lapply(groups, as.integer), task)
-}

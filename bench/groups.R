@@ -80,6 +80,36 @@ average("Two factors, of which the first changes both", 300, function() {
   verdict(data, group = c("group", "linked"))
 })
 
+# A covariate `x`, which sets each person's `theta`, or whether they hold the
+# `other` order.
+covaried <- function(x, theta = 0.5, changed = FALSE, other = 10:1) {
+  data <- mallows_simulate(1:10, length(x), rep_len(theta, length(x)))
+  changed <- rep_len(changed, length(x))[data$participant]
+  data$item <- sample(letters, 10)[ifelse(changed, other[data$item], data$item)]
+  data$group <- x[data$participant]
+  data
+}
+for (kind in c("normal", "skewed")) {
+  draw <- list(normal = stats::rnorm, skewed = stats::rlnorm)[[kind]]
+  title <- function(what) paste0("A ", kind, " covariate: ", what)
+  average(title("ability alone, at five to one"), 1000, function() {
+    x <- draw(100)
+    verdict(covaried(x, 0.2 * 5^(rank(x) / 100)))
+  })
+  average(title("the top eighth move an item"), 1000, function() {
+    x <- draw(100)
+    verdict(covaried(x, changed = rank(x) > 88, other = orders[[2]]))
+  })
+  average(title("the top eighth are reversed"), 1000, function() {
+    x <- draw(100)
+    verdict(covaried(x, changed = rank(x) > 88))
+  })
+  average(title("the top third are reversed, of 45"), 1000, function() {
+    x <- draw(45)
+    verdict(covaried(x, changed = rank(x) > 30))
+  })
+}
+
 # People of a real set, of whom `n` are put in a group.
 sham <- function(data, n, people) {
   people <- sample(unique(data$participant), people)
@@ -90,6 +120,12 @@ sham <- function(data, n, people) {
 sports <- read_real("rankings", "sports.csv")[2:4]
 average("Real: sham groups of 20 and 80 in sports", 300, function() {
   verdict(sham(sports, 20, 100))
+})
+average("Real: a covariate in sports, birth years shuffled", 300, function() {
+  data <- read_real("rankings", "sports.csv")
+  person <- factor(data$participant)
+  data$group <- sample(tapply(data$birth_year, person, min))[person]
+  verdict(data[c(names(sports), "group")])
 })
 sushi <- read_real("rankings", "sushi.csv")
 sushi$task <- NULL
@@ -107,6 +143,15 @@ average("Real: 100 top-3 lists in sushi, and 100 whole ones", 300, function() {
 average("Real: 20 and 60 in sushi, the 20 reversed", 300, function() {
   data <- sham(sushi, 20, 80)
   data$position[data$group] <- 11 - data$position[data$group]
+  verdict(data)
+})
+average("Real: a covariate in sushi, the top 12 of 100 reversed", 300, \() {
+  data <- sham(sushi, 12, 100)
+  data$position[data$group] <- 11 - data$position[data$group]
+  value <- sort(stats::rnorm(100))[rank(
+    tapply(data$group, data$participant, any), ties.method = "random"
+  )]
+  data$group <- value[factor(data$participant)]
   verdict(data)
 })
 lee <- read_real("rankings", "lee_short.csv")

@@ -43,7 +43,7 @@ test_that("three groups, a covariate, and tasks within people all work", {
   data <- camped(list(usual, usual, moved), c(15, 15, 15), 1.2)
   expect_lt(compared(data)$p.value[[1]], 0.01)
   data$age <- 20 + data$participant
-  by_age <- compared(data, group = "age")
+  by_age <- compared(data, group = "age", times = 1999)
   expect_lt(by_age$p.value[[1]], 0.01)
   expect_gt(subset(tidy(by_age), item == "b")$shift[[1]], 0)
   data <- camped(list(usual, usual), c(20, 20), c(0.3, 1.5))

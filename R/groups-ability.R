@@ -13,7 +13,7 @@ own_accuracies <- function(study, pools) {
   accuracy <- matrix(NA_real_, length(study$cell), draws)
   for (pool in pools) {
     model <- mallows_model(length(pool$items), mallows_settings())
-    cells <- split(seq_along(pool$rows), study$cell[pool$rows])
+    cells <- split(seq_along(pool$rows), study$own_cell[pool$rows])
     cells <- cells[lengths(cells) > 2]
     if (length(cells) == 0) next
     distance <- do.call(rbind, lapply(cells, function(people) {

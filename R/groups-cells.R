@@ -2,16 +2,18 @@
 
 #' Each ordering's cell, which is one group in one task
 #'
-#' A covariate is cut wherever the order changes along it, and then into about
-#' five bands in all. Were such a change to fall inside a band, the people on
-#' its smaller side would pass for poor judges.
+#' A covariate is cut between the points of a short scale, wherever the order
+#' changes along it, and then into about five bands. Were such a change to fall
+#' inside a band, the people on its smaller side would pass for poor judges.
 #'
 #' @param mains List of `main_term()`s.
 #' @param task Integer vector over orderings.
 #' @param pools List from `group_pools()`.
+#' @param level Number: a change counts if people who guess would give it less
+#'   often than this.
 #' @return Integer vector over orderings.
 #' @noRd
-order_cells <- function(mains, task, pools) {
+order_cells <- function(mains, task, pools, level) {
   values <- lapply(mains, `[[`, "values")
   groups <- lapply(mains[lengths(values) == 0], \(term) as.integer(term$group))
   cell <- Reduce(pair_ids, groups, task)
@@ -19,12 +21,20 @@ order_cells <- function(mains, task, pools) {
     length(task)
   bands <- lapply(Filter(length, values), function(value) {
     strata <- do.call(c, lapply(pools, scored_strata, value, cell))
-    stretch <- 1L + findInterval(value, order_changes(strata), left.open = TRUE)
+    cuts <- c(scale_points(value, 3 * max(cell)), order_changes(strata, level))
+    stretch <- 1L + findInterval(value, sort(cuts), left.open = TRUE)
     pair_ids(stretch, stats::ave(value, stretch, FUN = function(x) {
       ceiling(max(round(share * length(x)), 1) * (rank(x) - 0.5) / length(x))
     }))
   })
   Reduce(pair_ids, bands, cell)
+}
+
+# Of up to ten values, those that occur `least` times, as does the next.
+scale_points <- function(value, least) {
+  runs <- rle(sort(c(unclass(value))))
+  filled <- runs$lengths >= least & length(runs$lengths) <= 10
+  runs$values[filled & c(filled[-1], FALSE)]
 }
 
 #' A pool's answers, apart for each group
@@ -40,27 +50,38 @@ scored_strata <- function(pool, value, cell) {
 
 #' The values of a covariate above which the order changes
 #'
-#' The plainest change is taken, if chance would give it less than once in 1,000
-#' tries, and each side is then searched in turn.
+#' The plainest change is taken, in all the strata or in one. Each side is then
+#' searched in turn.
 #'
 #' @param strata List from `scored_strata()`.
+#' @inheritParams order_cells
 #' @return Double vector, rising.
 #' @noRd
-order_changes <- function(strata) {
+order_changes <- function(strata, level) {
   value <- unlist(lapply(strata, `[[`, "value"))
   cuts <- unique(stats::quantile(value, 0:500 / 500, names = FALSE, type = 1))
-  total <- Reduce(`+`, lapply(strata, change_evidence, cuts))
-  chance <- stats::pchisq(
-    total[, 1], pmax(total[, 2], 1), lower.tail = FALSE, log.p = TRUE
-  )
-  if (min(chance) > log(0.001)) {
+  evidence <- lapply(strata, change_evidence, cuts)
+  chance <- Reduce(pmin, lapply(evidence, log_chance)) + log(length(strata))
+  chance <- pmin(chance, log_chance(Reduce(`+`, evidence)))
+  if (min(chance) > log(level)) {
     return(double())
   }
   cut <- cuts[[which.min(chance)]]
   side <- function(lies) {
-    order_changes(lapply(strata, \(x) vctrs::vec_slice(x, lies(x$value, cut))))
+    rows <- lapply(strata, \(x) vctrs::vec_slice(x, lies(x$value, cut)))
+    order_changes(rows, level)
   }
   c(side(`<=`), cut, side(`>`))
+}
+
+# The log p of `change_evidence()`: of straying, or of running backward.
+log_chance <- function(evidence) {
+  beyond <- function(x, df) {
+    stats::pchisq(x, pmax(df, 1), lower.tail = FALSE, log.p = TRUE)
+  }
+  pmin(
+    beyond(evidence[, 1], evidence[, 2]), beyond(evidence[, 3], evidence[, 4])
+  )
 }
 
 #' How far do the two sides of each cut stray from the common order?
@@ -70,20 +91,26 @@ order_changes <- function(strata) {
 #'
 #' @param stratum Data frame from `scored_strata()`.
 #' @param cuts Double vector, rising.
-#' @return Matrix with a row for each cut: a chi-square, and its df.
+#' @return Matrix with a row for each cut: a chi-square and its df, and the same
+#'   for the part of it that runs against the order.
 #' @noRd
 change_evidence <- function(stratum, cuts) {
   sorted <- stratum$scores[order(stratum$value), , drop = FALSE]
   running <- apply(rbind(0, cbind(rowSums(sorted^2), sorted)), 2, cumsum)
   running <- matrix(running, nrow(sorted) + 1)
-  below <- running[1 + findInterval(cuts, sort(stratum$value)), , drop = FALSE]
+  n <- findInterval(cuts, sort(stratum$value))
+  below <- running[1 + n, , drop = FALSE]
   all <- running[nrow(running), ]
   above <- t(all - t(below))
   ray <- all[-1] / (sqrt(sum(all[-1]^2)) + 1e-12)
   strays <- function(side) {
     sums <- side[, -1, drop = FALSE]
-    (rowSums(sums^2) - pmax(sums %*% ray, 0)^2) / (side[, 1] + 1e-6)
+    along <- sums %*% ray
+    cbind(rowSums(sums^2) - pmax(along, 0)^2, pmin(along, 0)^2) /
+      (side[, 1] + 1e-6)
   }
-  divides <- below[, 1] > 0 & above[, 1] > 0
-  (ncol(sorted) - 1) * divides * cbind(strays(below) + strays(above), 1)
+  df <- ncol(sorted) - 1
+  found <- df * (strays(below) + strays(above))
+  # It takes three people to have an order of their own.
+  (pmin(n, nrow(sorted) - n) > 2) * cbind(found[, 1], df, found[, 2], 1)
 }

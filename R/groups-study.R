@@ -8,9 +8,9 @@
 #' @param truth List from `read_truth()`, or `NULL`.
 #' @param call Environment of the function that the user called.
 #' @inheritParams compare_groups
-#' @return List. Over rows: the `task`, the `person`, and the `cell` of
-#'   `order_cells()`. The `terms` of `crossed_terms()`. The `pools`, each with
-#'   its `rows`, `items`, `answers`, `label` and any `truth`.
+#' @return List. Over rows: the `task`, the `person`, and `order_cells()` as
+#'   `cell` and, for ability, `own_cell`. The `terms` of `crossed_terms()`. The
+#'   `pools`, each with its `rows`, `items`, `answers`, `label` and any `truth`.
 #' @noRd
 group_study <- function(fit, columns, truth, call) {
   check_cells(
@@ -20,8 +20,9 @@ group_study <- function(fit, columns, truth, call) {
     seq_len(nrow(fit$data)),
     factor(row_index(fit, "task", fit$task_labels), seq_along(fit$tasks))
   )
+  named <- rlang::call2("+", !!!rlang::syms(columns))
   parts <- Map(grouped_answers, seq_along(rows), rows, MoreArgs = list(
-    fit = fit, columns = columns, call = call
+    fit = fit, known = formula_values(named, fit$data, call = call), call = call
   ))
   lacking <- sum(vapply(parts, `[[`, double(1), "lacking"))
   if (lacking > 0) {
@@ -33,11 +34,13 @@ group_study <- function(fit, columns, truth, call) {
   mains <- lapply(columns, function(x) main_term(values[[x]], x, call))
   task <- gather("task")
   pools <- group_pools(parts, fit, truth)
-  cell <- order_cells(mains, task, pools)
+  # A needless cut costs the test of ability little, and a missed one misleads
+  # it. For the test of order it is the other way round.
+  cell <- order_cells(mains, task, pools, 0.001)
   list(
     task = task, person = as.vector(vctrs::vec_group_id(gather("person"))),
-    cell = cell, terms = crossed_terms(mains, call),
-    pools = lapply(pools, equal_lengths, cell)
+    cell = cell, own_cell = order_cells(mains, task, pools, 0.1),
+    terms = crossed_terms(mains, call), pools = lapply(pools, equal_lengths, cell)
   )
 }
 
@@ -88,17 +91,16 @@ row_index <- function(fit, role, labels, rows = seq_len(nrow(fit$data))) {
 #' One task's answers, one for each person, with their `values` in the columns
 #' @param k Whole number: which task.
 #' @param rows Integer vector: its rows in the data.
+#' @param known Data frame from `formula_values()`.
 #' @inheritParams group_study
 #' @noRd
-grouped_answers <- function(k, rows, fit, columns, call) {
+grouped_answers <- function(k, rows, fit, known, call) {
   answers <- fit$tasks[[k]]$witnesses
   person <- row_index(fit, "participant", answers$participants, rows)
-  values <- lapply(rlang::set_names(columns), function(column) {
-    given <- formula_values(
-      rlang::new_formula(NULL, as.name(column)), fit$data[rows, ]
-    )[[1]]
-    known <- !is.na(given)
-    value <- given[known][match(seq_along(answers$count), person[known])]
+  values <- lapply(rlang::set_names(names(known)), function(column) {
+    given <- known[[column]][rows]
+    filled <- !is.na(given)
+    value <- given[filled][match(seq_along(answers$count), person[filled])]
     mixed <- person[match(TRUE, given != value[person])]
     if (!is.na(mixed)) {
       abort_judgr("column", c(

@@ -18,7 +18,8 @@ main_term <- function(value, column, call) {
       group = factor(value > middle, c(FALSE, TRUE), names)
     ))
   }
-  coded <- column_labels(value, column, call = call)
+  # Any labels that look alike were reported as the column was read.
+  coded <- suppressMessages(column_labels(value, column, call = call))
   if (kinds < 2 || sum(tabulate(coded$index) > 1) < 2 || kinds > most_levels) {
     abort_judgr("column", c(
       "Column {.val {column}} must have 2 to {most_levels} groups, two of them

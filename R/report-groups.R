@@ -29,12 +29,17 @@ report_group_methods <- function(table, details, style) {
   terms <- details$terms
   columns <- unique(unlist(lapply(terms, `[[`, "columns")))
   within <- Filter(function(column) isTRUE(terms[[column]]$within), columns)
+  trends <- Filter(function(column) terms[[column]]$covariate, columns)
   ability <- group_words(details)$ability
   paragraph(
     sentence(
       "We tested whether the orderings depended on
        {report_list(style$label(columns))} in {report_software()}."
     ),
+    if (length(trends) > 0) {
+      sentence("For {report_list(style$label(trends))}, the tests were of a
+                linear trend.")
+    },
     if (details$cut) {
       "Longer lists were cut to the lengths of the other groups' lists."
     },
@@ -89,6 +94,8 @@ describe_groups <- function(table, details, style) {
     test <- function(kind) own(table)[own(table)$term == kind, ]
     on <- report_list(style$label(term$columns))
     if (length(term$columns) > 1) on <- paste("the interaction of", on)
+    if (term$covariate) on <- paste(on, "(as a linear trend)")
+    way <- if (term$covariate && isTRUE(term$slope < 0)) -1 else 1
     c(
       if (is.na(test("order")$p.value)) {
         sentence("The groups by {on} ordered different items, so their orders
@@ -105,7 +112,7 @@ describe_groups <- function(table, details, style) {
       } else {
         paragraph(
           describe_accuracies(own(details$groups), term, words$score, style),
-          describe_group_test(test("ability"), words$ability, on, style)
+          describe_group_test(test("ability"), words$ability, on, style, way)
         )
       }
     )
@@ -115,13 +122,14 @@ describe_groups <- function(table, details, style) {
 
 #' @param test Tibble of one row.
 #' @param what,on Strings: what was tested, and against which term.
+#' @param way Number: the sign of a t.
 #' @noRd
-describe_group_test <- function(test, what, on, style) {
+describe_group_test <- function(test, what, on, style, way = 1) {
   den_df <- format_signif(round(test$den.df, 1), 7)
   statistic <- if (is.na(test$den.df)) {
     c("T", test$df, format_fixed(test$statistic))
   } else if (test$df == 1) {
-    c("t", den_df, format_fixed(sqrt(test$statistic)))
+    c("t", den_df, format_fixed(way * sqrt(test$statistic)))
   } else {
     c("F", toString(c(test$df, den_df)), format_fixed(test$statistic))
   }

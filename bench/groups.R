@@ -1,4 +1,4 @@
-# Are the tests of compare_groups() true? Takes 15 minutes on two cores:
+# Are the tests of compare_groups() true? Takes 25 minutes on two cores:
 # JUDGR_REAL_DATA=<folder> Rscript bench/groups.R [pattern] [share]
 source("bench/timing.R")
 library(judgr)
@@ -103,6 +103,14 @@ for (kind in c("normal", "skewed")) {
   average(title("the top eighth are reversed"), 1000, function() {
     x <- draw(100)
     verdict(covaried(x, changed = rank(x) > 88))
+  })
+  average(title("the top four of 80 are reversed"), 500, function() {
+    x <- draw(80)
+    verdict(covaried(x, changed = rank(x) > 76))
+  })
+  average(title("the top eighth all but guess"), 500, function() {
+    x <- draw(100)
+    verdict(covaried(x, ifelse(rank(x) > 88, 0.05, 0.5)))
   })
   average(title("the top third are reversed, of 45"), 1000, function() {
     x <- draw(45)

@@ -40,3 +40,21 @@ test_that("a change is found within groups that hold opposite orders", {
   data$age <- (data$participant - 1) %% 50
   expect_gt(age_p(data, "sex")[[2]], 0.05)
 })
+
+test_that("even four reversed people are not called poor judges", {
+  withr::local_seed(1)
+  p <- replicate(10, {
+    data <- aged(list(letters[1:8], letters[8:1]), c(76, 4), 1)
+    point <- rep(1:5, c(32, 24, 14, 6, 4))[data$participant]
+    c(age_p(data)[[2]], age_p(transform(data, age = point))[[2]])
+  })
+  expect_true(all(rowSums(p <= 0.05) <= 2))
+})
+
+test_that("a covariate is written up as a trend, with the sign of its slope", {
+  withr::local_seed(1)
+  data <- aged(list(letters[1:8], letters[1:8]), c(30, 30), c(1.5, 0.3))
+  fit <- quick_fit(data, chains = 1, draws = 30, shared_error = 0)
+  text <- report_text(compare_groups(fit, age, 9), format = "plain")
+  expect_match(text[["results"]], "trend\\), t\\([0-9.]+\\) = [-\u2212]")
+})

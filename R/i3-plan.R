@@ -118,7 +118,7 @@ i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
 plan_effects <- function(pilot, given, call) {
   defaults <- formals(i3_simulate)
   allowed <- setdiff(
-    names(defaults), c("stimuli", "passes", "participants", "design")
+    names(defaults), c("stimuli", "passes", "participants", "design", "...")
   )
   rlang::exec(
     check_no_dots, !!!given[!rlang::names2(given) %in% allowed],

@@ -26,8 +26,7 @@
 #'   deviations of the stimulus effects, tastes, levels and errors.
 #' @param sd_susceptibility Number: the standard deviation of a factor, with
 #'   mean 1, that multiplies each participant's weights.
-#' @param drift Number: the standard deviation of each step of a random walk
-#'   that is added to a participant's ratings, as error is.
+#' @param ... Not used. The arguments after it must be named in full.
 #' @param scale Two whole numbers, or `NULL`. If given, ratings are rounded and
 #'   kept between them.
 #' @param design A data frame with the columns `participant`, `trial` and
@@ -36,7 +35,7 @@
 #'   impressions.
 #' @param sd_drift,drift_trials Numbers: the standard deviation of a slow
 #'   wandering of each baseline, and the trials over which its correlation falls
-#'   to 1/e.
+#'   to 1/e. With very many trials, that is a random walk.
 #' @param run String: the column of the design that holds its runs, such as
 #'   `"pass"`, or `NULL`. Lags do not reach across runs.
 #' @param sd_runs Number: the standard deviation of each run's offset.
@@ -65,11 +64,12 @@ i3_simulate <- function(stimuli = 30, passes = 2, participants = 40,
                         process = c("noisy", "paper"), w = c(-0.25, -0.15),
                         g = c(0.35, 0.10), mean = 5.5, sd_stimulus = 1.5,
                         sd_taste = 1.2, sd_level = 0.7, sd_error = 1,
-                        sd_susceptibility = 0, drift = 0, scale = NULL,
+                        sd_susceptibility = 0, ..., scale = NULL,
                         design = NULL, sd_drift = 0, drift_trials = 20,
                         run = NULL, sd_runs = 0, sd_scale = 0, sd_noise = 0,
                         sd_shared_taste = 0, condition = NULL, effect = 0,
                         sd_effect_people = 0, sd_effect_stimuli = 0) {
+  check_no_dots(...)
   process <- check_choice(process, c("noisy", "paper"))
   check_unused(names(match.call()), process, design)
   design <- check_data(
@@ -117,7 +117,8 @@ i3_simulate <- function(stimuli = 30, passes = 2, participants = 40,
 noisy_defaults <- function() {
   arguments <- formals(i3_simulate)
   shape <- c(
-    "stimuli", "passes", "participants", "process", "design", "run", "condition"
+    "stimuli", "passes", "participants", "process", "...", "design", "run",
+    "condition"
   )
   lapply(arguments[setdiff(names(arguments), shape)], eval)
 }
@@ -179,7 +180,7 @@ simulate_noisy <- function(trials, truth, model, call = caller_env()) {
   person <- trials$person
   n_people <- length(trials$participants)
   draw <- function(n, sd) sd * stats::rnorm(n)
-  # A term that is off takes no random numbers, so it changes no other term's.
+  # These terms take no random numbers when they are off.
   optional <- function(n, sd) if (sd > 0) draw(n, sd) else double(n)
   noise <- exp(optional(n_people, model$sd_noise))[person]
   spread <- model$spread %||% no_spread
@@ -204,17 +205,16 @@ simulate_noisy <- function(trials, truth, model, call = caller_env()) {
   }
   truth <- truth + (model$added %||% 0)
   susceptibility <- (1 + draw(n_people, model$sd_susceptibility))[person]
-  walk <- stats::ave(draw(length(person), model$drift), person, FUN = cumsum)
+  steps <- draw(length(person), model$sd_drift)
   noise <- noise * sqrt(spread$error)
-  error <- walk + noise * draw(length(person), model$sd_error)
+  error <- noise * draw(length(person), model$sd_error)
 
   runs <- sittings(trials)
   shift <- optional(length(runs$person), model$sd_runs)[runs$index] +
     pick(model$first_trial, trials$depth + 1, 0)
   if (model$sd_drift > 0) {
     carry <- exp(-1 / model$drift_trials)
-    steps <- draw(length(person), model$sd_drift) *
-      ifelse(differs(person), 1, sqrt(1 - carry^2))
+    steps <- steps * ifelse(differs(person), 1, sqrt(1 - carry^2))
     shift <- shift + stats::ave(steps, person, FUN = function(x) {
       stats::filter(x, carry, "recursive")
     })

@@ -38,7 +38,8 @@ average("No effect, 60 x 30 x 2", 500, function() {
 
 terms <- list(
   "drift, strong" = list(sd_drift = 1.2, drift_trials = 15),
-  drift = list(sd_drift = 0.7), "drift, as a random walk" = list(drift = 0.1),
+  drift = list(sd_drift = 0.7),
+  "drift, as a random walk" = list(sd_drift = 1, drift_trials = 200),
   runs = list(run = "pass", sd_runs = 0.7), scale = list(sd_scale = 0.4),
   noise = list(sd_noise = 0.4), shared_taste = list(sd_shared_taste = c(1, 0.7))
 )

@@ -33,7 +33,7 @@ design$truth <- 5.5 + effect(0.7, design$participant) +
   effect(1.2, design$participant, design$stimulus)
 store("sim_movies", i3_simulate(
   design = design, w = c(-0.18, -0.1, -0.05), g = c(0.24, 0.08, 0.06),
-  sd_error = 0.9, drift = 0.03, scale = c(1, 10)
+  sd_error = 0.9, sd_drift = 0.3, drift_trials = 200, scale = c(1, 10)
 ))
 
 set.seed(3)

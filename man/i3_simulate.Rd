@@ -17,7 +17,7 @@ i3_simulate(
   sd_level = 0.7,
   sd_error = 1,
   sd_susceptibility = 0,
-  drift = 0,
+  ...,
   scale = NULL,
   design = NULL,
   sd_drift = 0,
@@ -55,8 +55,7 @@ deviations of the stimulus effects, tastes, levels and errors.}
 \item{sd_susceptibility}{Number: the standard deviation of a factor, with
 mean 1, that multiplies each participant's weights.}
 
-\item{drift}{Number: the standard deviation of each step of a random walk
-that is added to a participant's ratings, as error is.}
+\item{...}{Not used. The arguments after it must be named in full.}
 
 \item{scale}{Two whole numbers, or \code{NULL}. If given, ratings are rounded and
 kept between them.}
@@ -68,7 +67,7 @@ impressions.}
 
 \item{sd_drift, drift_trials}{Numbers: the standard deviation of a slow
 wandering of each baseline, and the trials over which its correlation falls
-to 1/e.}
+to 1/e. With very many trials, that is a random walk.}
 
 \item{run}{String: the column of the design that holds its runs, such as
 \code{"pass"}, or \code{NULL}. Lags do not reach across runs.}

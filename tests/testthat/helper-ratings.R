@@ -59,3 +59,10 @@ rating_models <- list(
   i3_fit = function(data, ...) i3_fit(data, ..., h = 2, ridge = 1),
   i3_mixed = function(data, ...) i3_mixed(data, ..., h = 2)
 )
+
+# Adds a random walk, which no model here has, to each person's ratings.
+with_walk <- function(data, step) {
+  steps <- stats::rnorm(nrow(data), sd = step)
+  data$rating <- data$rating + stats::ave(steps, data$participant, FUN = cumsum)
+  data
+}

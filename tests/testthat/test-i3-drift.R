@@ -17,7 +17,10 @@ test_that("the check holds under drift of any kind, and finds either pull", {
       )
     }, logical(1)))
   }
-  expect_lte(rate(20, 4, 30, w = 0, g = 0, drift = 0.3), 0.1)
+  # A random walk, with steps of 0.3.
+  expect_lte(
+    rate(20, 4, 30, w = 0, g = 0, sd_drift = 30, drift_trials = 2e4), 0.1
+  )
   expect_lte(
     rate(5, 30, 30, w = 0, g = 0, sd_drift = 2, drift_trials = 10), 0.1
   )

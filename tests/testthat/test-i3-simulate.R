@@ -20,9 +20,12 @@ test_that("regressing on the truth finds the weights and the error", {
   expect_equal(stats::sigma(model), 1, tolerance = 0.02)
 })
 
-test_that("drift is a random walk, and a scale rounds and bounds", {
-  data <- simulate_seeded(1, 99, 99, 1, w = 0, g = 0, sd_error = 0, drift = 0.2)
+test_that("the slowest drift is a random walk, and a scale rounds and bounds", {
+  data <- simulate_seeded(
+    1, 99, 99, 1, w = 0, g = 0, sd_error = 0, sd_drift = 10, drift_trials = 5000
+  )
   expect_equal(stats::sd(diff(data$rating - data$truth)), 0.2, tolerance = 0.02)
+  expect_error(i3_simulate(drift = 0.2), "drift")
   expect_setequal(simulate_seeded(1, scale = c(3, 7))$rating, 3:7)
 })
 

@@ -20,7 +20,7 @@ test_that("runs match lme4", {
 
 test_that("drift matches nlme's exponential correlation with a nugget", {
   data <- simulate_seeded(2, 4, 25, 4,
-    w = 0, g = 0, sd_drift = 1.5, drift_trials = 20, sd_level = 3
+    w = 0, g = 0, sd_drift = 1.5, drift_trials = 40, sd_level = 3
   )
   data$stimulus <- factor(paste(data$participant, data$stimulus))
   fit <- i3_mixed(data, h = 0, allow_for = "drift")
@@ -70,7 +70,8 @@ simulated <- list(
 
 for (term in names(simulated)) {
   test_that(paste("auto finds", term, "and its intervals cover"), {
-    runs <- sapply(1:3, function(seed) {
+    # Drift leaves the weights less certain than the other terms do.
+    runs <- sapply(seq_len(if (term == "drift") 10 else 3), function(seed) {
       data <- rlang::exec(
         simulate_seeded, seed, 20, 3, 24, !!!simulated[[term]]
       )

@@ -26,7 +26,7 @@ test_that("with no effect the test rejects rarely, but not never", {
 })
 
 test_that("raters who break the plain model are not taken for carry-over", {
-  expect_lte(found(1:40, function() no_pull(20, 2, 15, drift = 0.2)), 0.1)
+  expect_lte(found(1:40, function() with_walk(no_pull(20, 2, 15), 0.2)), 0.1)
   expect_lte(found(1:40, function() no_pull(30, 2, 1)), 0.1)
   expect_lte(found(1:40, function() no_pull(10, 2, 3)), 0.1)
   expect_lte(found(1:40, function() {

@@ -58,18 +58,23 @@ test_that("new ratings that the fit cannot serve are pointed out", {
 })
 
 test_that("new people get their own drift, scale, noise and shared taste", {
-  data <- simulate_seeded(1, 25, 2, 60,
-    sd_drift = 1, sd_scale = 0.5, sd_noise = 0.3, sd_shared_taste = 1,
-    sd_taste = 0.5
-  )
-  in_pool <- data$participant <= 35
-  fit <- i3_mixed(data[in_pool, ], h = 2)
+  covered <- NULL
+  # A pool's error in the overall level is shared by all its new people.
+  for (seed in 4:1) {
+    data <- simulate_seeded(seed, 25, 2, 60,
+      sd_drift = 1, sd_scale = 0.5, sd_noise = 0.3, sd_shared_taste = 1,
+      sd_taste = 0.5
+    )
+    in_pool <- data$participant <= 35
+    fit <- i3_mixed(data[in_pool, ], h = 2)
+    new <- data[!in_pool, ]
+    values <- decontaminate(fit, new)
+    covered[[paste(seed)]] <- coverage_of(values, new)
+  }
+  expect_lt(abs(mean(unlist(covered)) - 0.95), 0.04)
   expect_identical(glance(fit)$allow_for, "drift, scale, noise, shared_taste")
-  new <- data[!in_pool, ]
-  values <- decontaminate(fit, new)
   error <- function(values) mean((values$impression - truth_of(values, new))^2)
   plain <- decontaminate(update(fit, allow_for = "none"), new)
   expect_lt(error(values), 0.95 * error(plain))
-  expect_lt(abs(coverage_of(values, new) - 0.95), 0.04)
   expect_equal(decontaminate(fit, new[1:50, ]), values[1:25, ])
 })

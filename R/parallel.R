@@ -34,10 +34,12 @@ job_progress <- function() {
 
 # progressr leaves it to the user to say how progress is shown. So judgr only
 # signals it to a user who has turned the global handler on, or has called
-# with_progress(). Anyone else gets a bar, through any handlers that they chose.
+# with_progress() or without_progress(). Anyone else gets a bar, through any
+# handlers that they chose.
 with_bar <- function(code) {
   wrapped <- vapply(seq_len(sys.nframe()), function(frame) {
-    identical(sys.function(frame), progressr::with_progress)
+    identical(sys.function(frame), progressr::with_progress) ||
+      identical(sys.function(frame), progressr::without_progress)
   }, logical(1))
   if (any(wrapped) || isTRUE(progressr::handlers(global = NA))) {
     code

@@ -41,5 +41,8 @@ test_that("a user's own handler gets the progress, and no other does", {
   )
   progressr::with_progress(map_jobs(1:3, identity), handlers = counter("own"))
   expect_gt(steps[["own"]], 1)
+  progressr::without_progress(map_jobs(1:3, identity))
   expect_identical(steps[["default"]], 0)
+  map_jobs(1:3, identity)
+  expect_gt(steps[["default"]], 1)
 })

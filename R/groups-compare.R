@@ -27,8 +27,9 @@
 #' one, it is their agreement with their own group's order, which takes three
 #' people in a task. That order is drawn many times from its posterior, so a
 #' small group is not flattered by its own best fit, and the doubt about it is
-#' in the test. A covariate's groups are about five bands of it, which are also
-#' cut wherever the order changes. With `shared_error = 0`, the text speaks only of agreement.
+#' in the test. A covariate's groups are its values, if it has few, or about
+#' five bands of it. These are also cut where the order plainly changes, which
+#' takes about four people. With `shared_error = 0`, the text speaks only of agreement.
 #'
 #' The *F* test has a sandwich variance over people. For two groups it is
 #' Welch's statistic, and within people the paired *t* test.
@@ -46,8 +47,9 @@
 #' @param fit A fit from [mallows_fit()].
 #' @param group One to four columns of the fit's data, as bare names or strings:
 #'   `sex`, or `c(sex, age)`. Numbers with more than two values are a covariate,
-#'   such as age; make them a factor if they are labels. People with no value
-#'   are left out, with a message.
+#'   such as age, which is tested for a linear trend. Make them a factor if they
+#'   are labels, or if both ends may differ from the middle. People with no
+#'   value are left out, with a message.
 #' @param times Whole number of flips.
 #' @param truth The true order, in any form that [crowd_score()] takes, or
 #'   `NULL`.
@@ -61,8 +63,8 @@
 #'   `statistic` and `p.value`; the `effect`, which is the share of the variance
 #'   that the groups explain, less what chance would; and `df` and `den.df`.
 #'
-#'   `tidy()` gives these, with 95% intervals over people from `lower` to
-#'   `upper`:
+#'   `tidy()` gives these, with 95% intervals over people from `conf.low` to
+#'   `conf.high`:
 #'   * `"items"`: for each `item` and `group`, its `mean_position` there; the
 #'     `shift`, in places later than in the other groups; and its `p.adjusted`,
 #'     which is 1 if allowing for ability reverses the shift. For a covariate,

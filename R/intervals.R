@@ -62,11 +62,8 @@ tidy_level <- function(level, ..., call = caller_env()) {
 
 tidy_intervals <- function(table, ...) {
   ends <- c("conf.low", "conf.high")
-  if (isFALSE(list(...)[["conf.int"]])) {
-    return(table[setdiff(names(table), ends)])
-  }
-  if (all(c("lower", "upper") %in% names(table))) {
-    table[ends] <- table[c("lower", "upper")]
-  }
+  at <- match(c("lower", "upper"), names(table))
+  if (!anyNA(at)) names(table)[at] <- ends
+  if (isFALSE(list(...)[["conf.int"]])) table <- table[!names(table) %in% ends]
   table
 }

@@ -11,6 +11,7 @@
 #' @param task Vector of task labels, or `NULL` for all the tasks.
 #' @param about String: the `"consensus"` of these witnesses, or the `"truth"`,
 #'   which allows for the mistakes that they share: see [mallows_fit()].
+#'   `NULL` is the truth if the fit has one, as in print and plots.
 #' @return `consensus()` gives a tibble with a row for each item, first to last,
 #'   and `task` and `camp` columns if the fit has those:
 #'   * `item` and its `position`.
@@ -35,7 +36,7 @@
 #' set.seed(1)
 #' fit <- mallows_fit(sim_events[sim_events$task == "clay", ])
 #' consensus(fit)
-#' round(precedence(fit, about = "truth")[1:3, 1:3], 2)
+#' round(precedence(fit)[1:3, 1:3], 2)
 #' @export
 consensus <- function(fit, estimate = c("median", "mode"),
                       group = c("witnesses", "prior"), level = 0.95,
@@ -71,10 +72,10 @@ consensus <- function(fit, estimate = c("median", "mode"),
 #' @rdname consensus
 #' @export
 precedence <- function(fit, group = c("witnesses", "prior"), task = NULL,
-                       about = c("consensus", "truth")) {
+                       about = NULL) {
   fit <- check_mallows_fit(fit)
   group <- check_group(group, fit)
-  about <- check_about(about, group)
+  about <- check_about(about, fit, group)
   fit <- camps_as_tasks(select_tasks(fit, task))
   matrices <- lapply(fit$tasks, function(task) {
     before <- draw_precedence(position_draws(task, group, about))

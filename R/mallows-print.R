@@ -51,7 +51,7 @@ summary.mallows_fit <- function(object, ...) {
   structure(
     list(
       heading = mallows_heading(object), consensus = consensus(object),
-      parameters = tidy(object, "parameters", conf.int = FALSE),
+      parameters = by_task(object, parameter_table, 0.95),
       fit = glance(object), doubts = doubt_messages(mallows_doubts(object)),
       has_truth = has_truth(object)
     ),

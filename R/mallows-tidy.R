@@ -23,17 +23,17 @@
 #'     `reason`: `"intrusion"` or `"repeat"`.
 #'   * `"pairs"`: a check of the fit. For each pair, how many more people put
 #'     `item` before `other` than after, as a share of all: `observed`, and
-#'     `expected` from `lower` to `upper`. Beyond 40 items, it takes 40.
+#'     `expected`, with its interval. Beyond 40 items, it takes 40.
 #'   * `"parameters"`: the posterior median `estimate` of each inferred `term`,
-#'     from `lower` to `upper`. Those of a prior group start with `prior_`.
+#'     with its interval. Those of a prior group start with `prior_`.
 #'   * `"diagnostics"`: `rhat` and the bulk effective sample size `ess` of each
 #'     `variable`. What never moves in any chain has an R-hat of 1.
 #'   * `"check"`: a posterior predictive check. For each range of distances
 #'     `from` and `to`, the share of people `observed` that far from the order,
-#'     and the share `expected`, from `lower` to `upper`, among new people with
+#'     and the share `expected`, with its interval, among new people with
 #'     the same ties and gaps. A crowd above 2,000 is sampled down to that.
 #'
-#'   `conf.low` and `conf.high` repeat `lower` and `upper`.
+#'   As in broom, an interval runs from `conf.low` to `conf.high`.
 #'
 #'   `glance()` gives a row for each task: `n_items`, `n_participants` and
 #'   `n_prior`; the median `theta`, which is the witnesses' mean or shared one;

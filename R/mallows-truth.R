@@ -6,13 +6,24 @@ check_shared_error <- function(shared_error, call = caller_env(),
   check_number(shared_error, 0, if (below_one) 0.99 else 1, call = call)
 }
 
-check_about <- function(about, group, call = caller_env()) {
+#' Is a result to be about the `"truth"` or the `"consensus"`?
+#' @param call Environment of the function that the user called.
+#' @inheritParams consensus
+#' @noRd
+check_about <- function(about, fit, group, call = caller_env()) {
+  truth <- group == "witnesses" && has_truth(fit)
+  about <- about %||% if (truth) "truth" else "consensus"
   about <- check_choice(about, c("consensus", "truth"), call = call)
   if (about == "truth" && group == "prior") {
     abort_judgr(
       "argument", "The prior group has a consensus, but no truth of its own.",
       call = call
     )
+  }
+  if (about == "truth" && !truth) {
+    inform_judgr("no_truth", "A fit with camps or with {.code shared_error = 0}
+      has only a consensus, so this shows that.")
+    return("consensus")
   }
   about
 }

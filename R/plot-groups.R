@@ -33,7 +33,7 @@ plot_group_items <- function(rows) {
     .data$mean_position, .data$row, colour = .data$group
   )) +
     ggplot2::geom_linerange(
-      ggplot2::aes(xmin = .data$lower, xmax = .data$upper),
+      ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
       position = dodge, na.rm = TRUE
     ) +
     ggplot2::geom_point(size = 1.8, position = dodge, na.rm = TRUE) +
@@ -59,7 +59,7 @@ plot_group_means <- function(rows, score) {
   rows$label <- short_labels(rows$group)
   ggplot2::ggplot(rows, ggplot2::aes(.data$accuracy, .data$row)) +
     ggplot2::geom_pointrange(
-      ggplot2::aes(xmin = .data$lower, xmax = .data$upper),
+      ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
       colour = judgr_colours[["main"]], na.rm = TRUE
     ) +
     theme_judgr() +

@@ -113,7 +113,7 @@ plot_check <- function(fit, group) {
     ggplot2::geom_pointrange(
       ggplot2::aes(
         .data$middle, .data$expected,
-        ymin = .data$lower, ymax = .data$upper
+        ymin = .data$conf.low, ymax = .data$conf.high
       ),
       size = 0.15, linewidth = 0.4
     ) +
@@ -130,7 +130,7 @@ plot_pair_check <- function(fit, group) {
   pairs <- tidy(fit, "pairs", group = group)
   pairs$series <- in_order(
     ifelse(
-      pairs$observed < pairs$lower | pairs$observed > pairs$upper, "Outside",
+      pairs$observed < pairs$conf.low | pairs$observed > pairs$conf.high, "Outside",
       "Inside"
     ),
     c("Inside", "Outside")

@@ -69,7 +69,7 @@ autoplot.mallows_fit <- function(object,
   }
   group <- check_group(group, object)
   fit <- select_tasks(object, task)
-  about <- plotted_about(about, object, group)
+  about <- check_about(about, object, group)
   words <- mallows_words(object)
   if (!type %in% c("parameters", "pairs")) fit <- camps_as_tasks(fit)
   rows <- if (type %in% of_items) item_rows(fit, group, positions)
@@ -95,29 +95,13 @@ plot.mallows_fit <- function(x, ...) {
   draw_plot(autoplot(x, ...))
 }
 
-#' Whether to plot the `"truth"` or the `"consensus"`
-#' @inheritParams autoplot.mallows_fit
-#' @noRd
-plotted_about <- function(about, object, group, call = caller_env()) {
-  if (is.null(about)) {
-    truth <- group == "witnesses" && has_truth(object)
-    return(if (truth) "truth" else "consensus")
-  }
-  if (check_about(about, group, call) == "truth" && !has_truth(object)) {
-    inform_judgr("no_truth", "A fit with camps or with {.code shared_error = 0}
-      has only a consensus, so the plot shows that.")
-    return("consensus")
-  }
-  about
-}
-
 #' The consensus, with a row of the plot for each item
 #' @inheritParams autoplot.mallows_fit
 #' @return A tibble as from `consensus()`, with `row`, a factor that runs from
 #'   the bottom of the plot, and the `label` to show for it.
 #' @noRd
 item_rows <- function(fit, group, positions, call = caller_env()) {
-  rows <- tidy(fit, group = group)
+  rows <- consensus(fit, group = group)[]
   if (!is.null(positions)) {
     positions <- check_number(
       positions, 1, max(rows$position),
@@ -239,7 +223,7 @@ plot_expected_order <- function(fit, rows, about, words, call = caller_env()) {
   if (about == "truth") {
     rows[c("lower", "upper")] <- rows[c("truth_lower", "truth_upper")]
   }
-  expected <- tidy(fit, group = "prior")
+  expected <- consensus(fit, group = "prior")[]
   expected$row <- rows$row[match_rows(expected, rows)]
   both <- vctrs::vec_rbind(
     own = rows, prior = expected[!is.na(expected$row), ], .names_to = "series"

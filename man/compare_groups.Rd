@@ -20,8 +20,9 @@ compare_groups(fit, group, times = 999, truth = NULL)
 
 \item{group}{One to four columns of the fit's data, as bare names or strings:
 \code{sex}, or \code{c(sex, age)}. Numbers with more than two values are a covariate,
-such as age; make them a factor if they are labels. People with no value
-are left out, with a message.}
+such as age, which is tested for a linear trend. Make them a factor if they
+are labels, or if both ends may differ from the middle. People with no
+value are left out, with a message.}
 
 \item{times}{Whole number of flips.}
 
@@ -43,8 +44,8 @@ if there are several, for each \code{factor} or interaction. It has the
 \code{statistic} and \code{p.value}; the \code{effect}, which is the share of the variance
 that the groups explain, less what chance would; and \code{df} and \code{den.df}.
 
-\code{tidy()} gives these, with 95\% intervals over people from \code{lower} to
-\code{upper}:
+\code{tidy()} gives these, with 95\% intervals over people from \code{conf.low} to
+\code{conf.high}:
 \itemize{
 \item \code{"items"}: for each \code{item} and \code{group}, its \code{mean_position} there; the
 \code{shift}, in places later than in the other groups; and its \code{p.adjusted},
@@ -87,7 +88,9 @@ With a \code{truth}, that is each person's \link[=person_accuracy]{accuracy}. Wi
 one, it is their agreement with their own group's order, which takes three
 people in a task. That order is drawn many times from its posterior, so a
 small group is not flattered by its own best fit, and the doubt about it is
-in the test. With \code{shared_error = 0}, the text speaks only of agreement.
+in the test. A covariate's groups are its values, if it has few, or about
+five bands of it. These are also cut where the order plainly changes, which
+takes about four people. With \code{shared_error = 0}, the text speaks only of agreement.
 
 The \emph{F} test has a sandwich variance over people. For two groups it is
 Welch's statistic, and within people the paired \emph{t} test.

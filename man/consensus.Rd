@@ -13,12 +13,7 @@ consensus(
   task = NULL
 )
 
-precedence(
-  fit,
-  group = c("witnesses", "prior"),
-  task = NULL,
-  about = c("consensus", "truth")
-)
+precedence(fit, group = c("witnesses", "prior"), task = NULL, about = NULL)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}}.}
@@ -36,7 +31,8 @@ natural order that the prior group's guesses scatter around.}
 \item{task}{Vector of task labels, or \code{NULL} for all the tasks.}
 
 \item{about}{String: the \code{"consensus"} of these witnesses, or the \code{"truth"},
-which allows for the mistakes that they share: see \code{\link[=mallows_fit]{mallows_fit()}}.}
+which allows for the mistakes that they share: see \code{\link[=mallows_fit]{mallows_fit()}}.
+\code{NULL} is the truth if the fit has one, as in print and plots.}
 }
 \value{
 \code{consensus()} gives a tibble with a row for each item, first to last,
@@ -69,5 +65,5 @@ The order that a fit finds, and how sure it is
 set.seed(1)
 fit <- mallows_fit(sim_events[sim_events$task == "clay", ])
 consensus(fit)
-round(precedence(fit, about = "truth")[1:3, 1:3], 2)
+round(precedence(fit)[1:3, 1:3], 2)
 }

@@ -62,18 +62,18 @@ and the \code{bayes_factor} for its being out of its usual place.
 \code{reason}: \code{"intrusion"} or \code{"repeat"}.
 \item \code{"pairs"}: a check of the fit. For each pair, how many more people put
 \code{item} before \code{other} than after, as a share of all: \code{observed}, and
-\code{expected} from \code{lower} to \code{upper}. Beyond 40 items, it takes 40.
+\code{expected}, with its interval. Beyond 40 items, it takes 40.
 \item \code{"parameters"}: the posterior median \code{estimate} of each inferred \code{term},
-from \code{lower} to \code{upper}. Those of a prior group start with \code{prior_}.
+with its interval. Those of a prior group start with \code{prior_}.
 \item \code{"diagnostics"}: \code{rhat} and the bulk effective sample size \code{ess} of each
 \code{variable}. What never moves in any chain has an R-hat of 1.
 \item \code{"check"}: a posterior predictive check. For each range of distances
 \code{from} and \code{to}, the share of people \code{observed} that far from the order,
-and the share \code{expected}, from \code{lower} to \code{upper}, among new people with
+and the share \code{expected}, with its interval, among new people with
 the same ties and gaps. A crowd above 2,000 is sampled down to that.
 }
 
-\code{conf.low} and \code{conf.high} repeat \code{lower} and \code{upper}.
+As in broom, an interval runs from \code{conf.low} to \code{conf.high}.
 
 \code{glance()} gives a row for each task: \code{n_items}, \code{n_participants} and
 \code{n_prior}; the median \code{theta}, which is the witnesses' mean or shared one;

@@ -132,7 +132,7 @@ enumeration_error <- function(answers, prior = NULL, ..., draws = 10000) {
     judgr_warning_unplaced = function(cause) invokeRestart("muffleWarning")
   )
   max(vapply(names(exact), function(group) {
-    found <- precedence(fit, group = group)[letters[1:n], letters[1:n]]
+    found <- of_consensus(fit, group = group)[letters[1:n], letters[1:n]]
     max(abs(found - slow_precedence(exact[[group]], n)))
   }, numeric(1)))
 }
@@ -186,3 +186,5 @@ spaced_crowds <- function(sizes, sd) {
   data$position <- ave(seen, data$participant, FUN = rank)
   data
 }
+
+of_consensus <- function(...) precedence(..., about = "consensus")

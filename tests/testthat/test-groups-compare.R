@@ -135,7 +135,7 @@ test_that("against a truth, the test is Welch's, or the paired t test", {
   expect_equal(found$den.df[[2]], 38)
   groups <- tidy(found, "groups")
   expect_equal(groups$accuracy, colMeans(scores))
-  expect_equal(groups$upper[[1]], t.test(scores[, 1])$conf.int[[2]])
+  expect_equal(groups$conf.high[[1]], t.test(scores[, 1])$conf.int[[2]])
   data$participant <- (data$participant - 1) %% 20
   found <- against_truth(data, task = group)
   paired <- t.test(scores[, 1], scores[, 2], paired = TRUE)
@@ -223,6 +223,6 @@ test_that("an item's interval counts people, however many lists they gave", {
   found <- compare_groups(fit, c(group, late), 9)
   items <- subset(tidy(found), factor == "group" & group == "A" & item == "c")
   own <- data$position[data$group == "A" & data$item == "c"]
-  expect_equal(c(items$lower, items$upper), c(t.test(own)$conf.int))
+  expect_equal(c(items$conf.low, items$conf.high), c(t.test(own)$conf.int))
   expect_match(report_text(found)[["methods"]], "For late, the comparison was")
 })

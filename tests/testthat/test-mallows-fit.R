@@ -1,4 +1,4 @@
-by_item <- function(fit, items) precedence(fit)[items, items]
+by_item <- function(fit, items) of_consensus(fit)[items, items]
 
 test_that("a seed fixes the fit, whatever the order of the rows", {
   data <- events(c("bus", "clay"))
@@ -47,7 +47,7 @@ test_that("probabilities sum to 1 under any chains, thinning and warm-up", {
     expect_equal(
       unname(c(rowsum(cells$probability, cells$position))), rep(1, 10)
     )
-    before <- unname(precedence(fit))
+    before <- unname(of_consensus(fit))
     expect_equal(before + t(before), 1 - diag(10))
     expect_equal(
       dim(as_draws(fit))[1:2], c(fit$settings$draws, fit$settings$chains)
@@ -60,7 +60,7 @@ test_that("each prior argument moves the answer", {
   withr::local_seed(1)
   witness <- long_orderings(1:5)
   guesses <- long_orderings(rbind(c(2, 1, 3, 4, 5))[rep(1, 6), ])
-  first <- function(...) precedence(mallows_fit(witness, ...))["a", "b"]
+  first <- function(...) of_consensus(mallows_fit(witness, ...))["a", "b"]
   expect_gt(first(), 0.6)
   expect_lt(first(prior = guesses), 0.2)
   expect_gt(first(prior = guesses, theta_star = 0), 0.6)

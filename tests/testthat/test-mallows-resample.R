@@ -41,7 +41,7 @@ test_that("a pair that a crowd splits on is as sure as in resamples", {
   data <- camped(list(letters[1:5], letters[c(1, 3, 2, 4, 5)]), c(208, 192), 50)
   for (ability in c("individual", "shared")) {
     fit <- quietly(mallows_fit(data, ability = ability, shared_error = 0))
-    found <- precedence(fit)["b", "c"]
+    found <- of_consensus(fit)["b", "c"]
     expect_lt(abs(found - 1 + pbinom(200, 400, 0.52)), 0.07)
     expect_equal(consensus(fit)$p_order[[1]], found)
     expect_identical(glance(fit)$p_order, consensus(fit)$p_order[[1]])
@@ -54,7 +54,7 @@ test_that("either of two opposed camps could be the larger next time", {
   withr::local_seed(1)
   data <- camped(list(letters[1:6], letters[6:1]), c(26, 24), 4)
   fit <- quietly(mallows_fit(data, shared_error = 0))
-  expect_lt(abs(precedence(fit)["a", "f"] - 0.6), 0.15)
+  expect_lt(abs(of_consensus(fit)["a", "f"] - 0.6), 0.15)
 })
 
 test_that("the whole order of cars holds as often as in resamples", {
@@ -72,8 +72,8 @@ test_that("a camp's split pair is unsure too", {
     shared_error = 0
   )
   expect_true(is_resampled(fit$tasks[[1]]))
-  expect_lt(abs(precedence(fit)[[1]]["b", "c"] - 0.5), 0.45)
-  expect_gt(precedence(fit)[[2]]["c", "b"], 0.99)
+  expect_lt(abs(of_consensus(fit)[[1]]["b", "c"] - 0.5), 0.45)
+  expect_gt(of_consensus(fit)[[2]]["c", "b"], 0.99)
   shares <- camps(fit, "shares")
   expect_true(shares$lower[[1]] < 2 / 3 && 2 / 3 < shares$upper[[1]])
 })

@@ -25,8 +25,11 @@ test_that("a large crowd, given by counts, equals enumeration", {
   data$count <- count[data$participant]
   for (rows in list(data, long_orderings(answers[rep(1:5, count), ]))) {
     fit <- suppressWarnings(
-      mallows_fit(rows, theta0 = 1, lambda = 2, draws = 5000, thin = 4),
-      classes = c("judgr_warning_count", "judgr_warning_camps")
+      mallows_fit(
+        rows, theta0 = 1, lambda = 2, draws = 5000, thin = 4,
+        count = !!if ("count" %in% names(rows)) "count"
+      ),
+      classes = "judgr_warning_camps"
     )
     # The model is wrong for this crowd, so `precedence()` resamples it.
     draws <- posterior::as_draws_matrix(fit, abilities = FALSE)
@@ -122,7 +125,7 @@ test_that("sampling by listed pairs agrees with sampling by all pairs", {
       draws = 5000
     ))
     exact <- slow_posterior(answers[, 1:4], NULL, ability, "unknown", 1.5, 2)
-    found <- precedence(fit)[letters[1:4], letters[1:4]]
+    found <- of_consensus(fit)[letters[1:4], letters[1:4]]
     expect_lt(max(abs(found - slow_precedence(exact$witnesses, 4))), 0.015)
   }
 })

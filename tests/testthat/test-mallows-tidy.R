@@ -24,7 +24,7 @@ test_that("the tables agree with the draws", {
   variable <- function(name) posterior::extract_variable_matrix(draws, name)
   terms <- tidy(fit, "parameters", conf.level = 0.5, task = "clay")
   expect_equal(
-    terms$upper[terms$term == "theta_star"],
+    terms$conf.high[terms$term == "theta_star"],
     quantile(variable("theta_star[clay]"), 0.75, names = FALSE)
   )
   expect_equal(coef(fit)["bus", "lambda"], median(variable("lambda[bus]")))
@@ -41,7 +41,7 @@ test_that("the tables agree with the draws", {
   expect_equal(
     rows$.theta, people$theta[vctrs::vec_match(rows[c(1, 3)], people[1:2])]
   )
-  expect_identical(tidy(fit, "abilities", conf.int = FALSE), abilities(fit))
+  expect_identical(unname(tidy(fit, "abilities")), unname(abilities(fit)))
   expect_equal(
     glance(fit)$agreement,
     unname(1 - colMeans(matrix(abilities(fit)$distance, 28)) / 45)
@@ -61,9 +61,8 @@ test_that("the predictive check passes the true model and fails a wrong one", {
   outside <- function(data, ...) {
     bins <- tidy(quick_fit(data, ...), "check")
     expect_equal(c(sum(bins$observed), sum(bins$expected)), c(1, 1))
-    mean(
-      bins$observed < bins$lower - 0.002 | bins$observed > bins$upper + 0.002
-    )
+    off <- pmax(bins$conf.low - bins$observed, bins$observed - bins$conf.high)
+    mean(off > 0.002)
   }
   data <- mallows_simulate(10, 2500, 0.5, lambda = 3)
   expect_lt(outside(data), 0.15)
@@ -88,7 +87,8 @@ test_that("every tidy() follows broom's conventions", {
     expect_true(all(narrow$conf.high < usual$conf.high))
     expect_false("conf.low" %in% names(table(conf.int = FALSE)))
   }
-  expect_identical(tidy(fit)$conf.high, tidy(fit)$upper)
+  expect_identical(tidy(fit)$conf.high, consensus(fit)$upper)
+  expect_false(any(c("lower", "upper") %in% names(tidy(fit))))
 })
 
 test_that("labels with a backslash or a line break print in line", {

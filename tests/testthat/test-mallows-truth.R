@@ -35,7 +35,7 @@ test_that("shared error widens the truth and leaves the consensus alone", {
   widths <- vapply(orders, function(x) sum(x$truth_upper - x$truth_lower), 1)
   expect_true(all(diff(widths) > 0))
   expect_identical(
-    precedence(fits[[1]], about = "truth"), precedence(fits[[1]])
+    quietly(precedence(fits[[1]], about = "truth")), precedence(fits[[1]])
   )
   expect_match(printed(fits[[2]]), "Truth (95%)", fixed = TRUE)
   expect_no_match(printed(fits[[1]]), "truth", ignore.case = TRUE)

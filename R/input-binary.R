@@ -58,21 +58,18 @@ workbook_text <- function(cells) {
   clean_text(replace(text, is.na(text), ""))
 }
 
-#' Read an SPSS file
-#'
+#' Read an SPSS or Stata file
 #' @inheritParams read_table
 #' @inherit read_table return
 #' @noRd
-read_spss <- function(path, how) {
-  call <- how$call
-  encoding <- how$encoding
-  rlang::check_installed("haven", "to read SPSS files.", call = call)
+read_labelled <- function(path, how) {
+  rlang::check_installed("haven", "to read SPSS and Stata.", call = how$call)
   # The file states its own encoding; the argument is there to overrule it.
-  data <- read_with(
-    haven::read_sav(path, if (encoding != "UTF-8") encoding, user_na = TRUE),
-    path, call,
-    hint = "If it holds invalid text, give its {.arg encoding}."
-  )
+  encoding <- if (!identical(how$encoding, "UTF-8")) how$encoding
+  data <- read_with(switch(file_format(path),
+    stata = haven::read_dta(path, encoding),
+    haven::read_sav(path, encoding, user_na = TRUE)
+  ), path, how$call, "If it holds invalid text, give its {.arg encoding}.")
   data <- haven::zap_widths(haven::zap_formats(data))
   n_codes <- vapply(data, function(x) {
     sum(is_missing_code(x) & !is.na(unclass(x)))
@@ -84,8 +81,11 @@ read_spss <- function(path, how) {
     text <- clean_text(as.vector(unclass(x)))
     structure(text, label = question_text(x))
   })
-  list(
-    columns = columns, n_rows = nrow(data),
-    notes = note("codes", sum(n_codes))
-  )
+  notes <- note("codes", sum(n_codes))
+  list(columns = columns, n_rows = nrow(data), notes = notes)
+}
+
+read_rds <- function(path, call) {
+  data <- check_data(read_with(readRDS(path), path, call), basename(path), call)
+  list(columns = as.list(data), n_rows = nrow(data), typed = TRUE)
 }

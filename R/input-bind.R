@@ -12,12 +12,16 @@ bind_tables <- function(tables, na, call) {
   written <- lapply(tables, function(table) names(table$columns))
   spelled <- common_spelling(written)
   names <- unique(unlist(spelled))
-  check_na_columns(na, names, call)
+  for (name in if (is.list(na)) names(na)) {
+    find_column(rlang::set_names(names), name, "na", call = call)
+  }
   sizes <- vapply(tables, function(table) table$n_rows, integer(1))
   places <- lapply(spelled, match, x = names)
   columns <- lapply(seq_along(names), function(j) {
     pieces <- Map(function(table, at) table$columns[[at[[j]]]], tables, places)
-    bind_column(pieces, sizes, names[[j]], na)
+    codes <- c(tables[[1]]$codes, if (is.list(na)) na[[names[[j]]]] else na)
+    spared <- !is.list(na) && grepl(numbering_columns, names[[j]], perl = TRUE)
+    bind_column(pieces, sizes, names[[j]], codes, spared, tables[[1]]$typed)
   })
   respelled <- unlist(spelled)[unlist(spelled) != unlist(written)]
   list(
@@ -43,8 +47,15 @@ common_spelling <- function(written) {
   }, written, keys)
 }
 
-# `pieces` has one vector for each file, or NULL where it lacks the column.
-bind_column <- function(pieces, sizes, name, na) {
+# Trial 9 and participant 9 are no missing answers.
+numbering_columns <- paste0(
+  "(?i)(^|[ _.])(id|participant|subject|stimulus|trial|index|number|this\\w*N",
+  "|run|block|session)$"
+)
+
+# `pieces` has one vector for each file, or NULL where it lacks the column. They
+# may be `typed` already, and lose their `codes` unless they are `spared`.
+bind_column <- function(pieces, sizes, name, codes, spared, typed) {
   absent <- vapply(pieces, is.null, logical(1))
   label <- unique(unlist(lapply(pieces, question_text)))
   if (length(label) > 1) {
@@ -58,26 +69,19 @@ bind_column <- function(pieces, sizes, name, na) {
     if (is.null(attributes(x))) x else `attr<-`(x, "label", NULL)
   })
   kinds <- unique(lapply(pieces[!absent], vctrs::vec_ptype))
-  if (length(kinds) == 1 && is.object(kinds[[1]])) {
-    pieces[absent] <- lapply(sizes[absent], vctrs::vec_init, x = kinds[[1]])
-    values <- vctrs::vec_c(!!!unname(pieces))
-  } else {
-    pieces[absent] <- lapply(sizes[absent], character)
-    pieces <- lapply(pieces, piece_text)
-    values <- if (length(pieces) > 1) {
-      unlist(pieces, use.names = FALSE)
-    } else {
-      pieces[[1]]
-    }
-  }
-  column <- blank_column(values, name, na)
-  if (!is.object(values)) {
-    typed <- type_column(column$values)
-    column$values <- typed$values
-    column$notes <- rbind(column$notes, note("words", 1L, typed$words))
-  }
+  typed <- length(kinds) == 1 && any(typed, is.object(kinds[[1]]))
+  if (!typed) pieces <- lapply(pieces, piece_text)
+  like <- pieces[!absent][[1]]
+  pieces[absent] <- lapply(sizes[absent], vctrs::vec_init, x = like)
+  values <- if (length(pieces) > 1) vctrs::vec_c(!!!pieces) else pieces[[1]]
+  coded <- is_code(values, codes)
+  if (!spared && any(coded)) values[coded] <- NA
+  column <- if (typed) list(values = values) else type_column(values)
   attr(column$values, "label") <- label
-  column
+  c(column, list(notes = rbind(
+    note(if (spared) "spared" else "na", sum(coded), name),
+    note("words", 1L, column$words)
+  )))
 }
 
 # Where files code a column differently, only the value labels are comparable.

@@ -50,17 +50,10 @@ split_cells <- function(text, sep, call) {
 
 check_cell_items <- function(text, sep, call) {
   size <- function(x) sum(as.double(nchar(x, "bytes")))
-  if (size(text) <= max_cell_items) {
-    return(invisible())
-  }
   rest <- if (sep == "") "" else gsub(sep, "", text, fixed = TRUE)
   if ((size(text) - size(rest)) / max(size(sep), 1) > max_cell_items) {
-    abort_judgr(
-      "limit",
-      "The cells list more items than the limit of
-       {format_count(max_cell_items)}.",
-      call = call
-    )
+    abort_judgr("limit", "The cells list more items than the limit of
+      {format_count(max_cell_items)}.", call = call)
   }
 }
 
@@ -71,10 +64,8 @@ split_arrays <- function(text) {
     "(?:^|(?<=,))\\s*+(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+')",
     "(*SKIP)(*FAIL)|,"
   )
-  pieces <- regmatches(
-    inside, gregexpr(pattern, inside, perl = TRUE),
-    invert = TRUE
-  )
+  commas <- gregexpr(pattern, inside, perl = TRUE)
+  pieces <- regmatches(inside, commas, invert = TRUE)
   items <- trimws(unlist(pieces))
   items[items == "None"] <- ""
   quoted <- grepl("(?s)^([\"']).*\\1$", items, perl = TRUE)

@@ -27,8 +27,8 @@ read_text_table <- function(path, how) {
 #'   judge by the first line alone, and split a title or a question at spaces.
 #' @inheritParams read_text
 #' @return A grid: a list of `cells`, a character vector for each column with ""
-#'   where empty and `lead_rows` empty rows first; the `width` that each row
-#'   had; `sep`; and whether the last line `ended`.
+#'   where empty; `sep`; the `width` of each row at the top; and the `ending`,
+#'   which is all that follows the last filled cell.
 #' @noRd
 read_delimited <- function(text, sep, path, call) {
   start <- gsub("\"[^\"]*\"", "", substr(text, 1, 1e6), perl = TRUE)
@@ -37,88 +37,59 @@ read_delimited <- function(text, sep, path, call) {
   counts <- lapply(marks, count_marks, text = lines)
   best <- which.max(vapply(counts, \(n) sum(n > 0) + max(tabulate(n)), 1))
   sep <- marks[[best]]
-
-  bytes <- charToRaw(text)
-  ended <- endsWith(text, "\n")
-  find <- function(mark) grepRaw(mark, bytes, fixed = TRUE, all = TRUE)
-  ends <- c(find("\n"), if (!ended) length(bytes))
-  # A row may have one cell more than any at the top.
-  n_columns <- max(counts[[best]], 0) + 2
-  check_size(length(ends) * (n_columns - 1), max_cells, "cells", path, call)
-  cells <- fread_columns(text, sep, n_columns, ended, path, call)
-  columns <- lapply(cells, unquote_cells, sep)
-
-  # A row's width follows from its separators, less those inside its cells.
-  inside <- function(name) Reduce(`+`, lapply(columns, `[[`, name))
-  rows <- seq_len(length(cells[[1]]) - lead_rows - 1L)
-  own <- function(n) if (length(n) > 1) n[rows + lead_rows] else n
-  seps <- findInterval(ends[rows + cumsum(own(inside("breaks")))], find(sep))
-  width <- seps - c(0L, seps)[rows] - own(inside("seps")) + 1L
+  width <- counts[[best]] + 1L
+  n_lines <- length(grepRaw("\n", charToRaw(text), fixed = TRUE, all = TRUE))
+  check_size(n_lines * max(width, 1), max_cells, "cells", path, call)
+  end <- substring(text, nchar(text) - 2e4, nchar(text))
+  blank <- sprintf("[\\s\"\\x%02x]*+(*SKIP)\\z", utf8ToInt(sep))
   list(
-    cells = lapply(
-      columns[seq_len(min(max(width, 1L), n_columns))],
-      `[[`,
-      "text"
-    ),
-    width = c(integer(lead_rows), width), sep = sep, ended = ended
+    # A row may have one cell more than any at the top.
+    cells = fread_cells(text, sep, max(width, 1) + 1, path, call), sep = sep,
+    width = width, ending = regmatches(end, regexpr(blank, end, perl = TRUE))
   )
 }
 
-# When it fills rows, fread() copes with stray quotes only after this many.
-lead_rows <- 100L
-
-# The columns of a table, after `lead_rows` empty rows and before one more.
-fread_columns <- function(text, sep, n_columns, ended, path, call) {
-  empty <- strrep(paste0("\"\"", sep), n_columns - 1)
+# When it fills rows, fread() takes a title for a table of one column, and fails
+# on a stray quotation mark in the first 100 rows. No argument changes either,
+# so it is given 100 empty rows first.
+fread_cells <- function(text, sep, n_columns, path, call) {
   copy <- withr::local_tempfile()
-  parts <- c(
-    rep(c(empty, "\"\"\n"), lead_rows), text, if (!ended) "\n", empty, "end\n"
-  )
-  writeLines(parts, copy, sep = "", useBytes = TRUE)
+  empty <- paste(rep("\"\"", n_columns), collapse = sep)
+  writeLines(c(rep(empty, 100), text), copy, useBytes = TRUE)
   cells <- read_with(
     data.table::fread(
       file = copy, sep = sep, header = FALSE, skip = 0, fill = TRUE,
       colClasses = "character", na.strings = NULL, encoding = "UTF-8",
       showProgress = FALSE, nThread = 1
-    ),
-    path, call,
-    hint = "Look for a row with too many cells, {lead_rows} lines above
-            any named.",
+    ), path, call,
+    hint = "Look for a row with too many cells, 100 lines above any named.",
     harmless = "improper quoting"
   )
-  if (cells[[n_columns]][[nrow(cells)]] != "end") {
+  last <- unlist(cells[nrow(cells), ])
+  if (any(startsWith(last, "\"") & endsWith(last, "\n"))) {
     abort_judgr("file", c(
-      "Can't read {.file {path}} beyond row {nrow(cells) - lead_rows}.",
+      "Can't read {.file {path}} beyond row {nrow(cells) - 100}.",
       i = "A quotation mark there is never closed. Is the file complete?"
     ), call = call)
   }
-  data.table::set(cells, nrow(cells), as.integer(n_columns), "")
-  unname(unclass(cells))
+  used <- seq_len(ncol(cells) - !any(nzchar(cells[[ncol(cells)]])))
+  lapply(unname(unclass(cells))[used], function(x) unquote_cells(x[-(1:100)]))
 }
 
 count_marks <- function(text, mark) {
   nchar(text, "bytes") - nchar(gsub(mark, "", text, fixed = TRUE), "bytes")
 }
 
-# A column's clean `text`, and how many `seps` and line `breaks` each cell
-# holds. fread() leaves the quotation marks inside a cell escaped, as "" or as
-# \".
-unquote_cells <- function(x, sep) {
+# fread() leaves the quotation marks inside a cell escaped, as "" or as \".
+unquote_cells <- function(x) {
   distinct <- unique(x)
-  pattern <- sprintf("[^ !#-~]|^ | $|\\x%02x", utf8ToInt(sep))
-  odd <- distinct[grepl(pattern, distinct, perl = TRUE, useBytes = TRUE)]
-  if (length(odd) == 0) {
-    return(list(text = x, seps = 0L, breaks = 0L))
-  }
+  odd <- grep("[^ !#-~]|^ | $", distinct, perl = TRUE, useBytes = TRUE)
+  odd <- distinct[odd]
   doubled <- grepl("(?<!\\\\)\"", odd, perl = TRUE)
   text <- gsub("\\\"", "\"", odd, fixed = TRUE)
   text[doubled] <- gsub("\"\"", "\"", odd[doubled], fixed = TRUE)
-  at <- data.table::chmatch(x, odd, nomatch = 0L)
-  list(
-    text = replace(x, at > 0, clean_text(text)[at]),
-    seps = c(0L, count_marks(odd, sep))[at + 1L],
-    breaks = c(0L, count_marks(odd, "\n"))[at + 1L]
-  )
+  at <- if (length(odd) > 0) data.table::chmatch(x, odd, nomatch = 0L)
+  replace(x, at > 0, clean_text(text)[at])
 }
 
 # Labels contain spaces too often for them to be taken as a separator.

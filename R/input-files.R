@@ -6,17 +6,21 @@ max_cells <- 1e8
 
 file_extensions <- list(
   table = c("csv", "tsv"), excel = c("xlsx", "xlsm", "xls"),
-  spss = c("sav", "zsav"), preflib = c("soc", "soi", "toc", "toi"),
+  spss = c("sav", "zsav"), stata = "dta", rds = "rds",
   text = c("txt", "dat", "iqdat", "tab", "json", "jsonl"),
+  preflib = c("soc", "soi", "toc", "toi"), workspace = c("rda", "rdata"),
   foreign = c(
-    "ods", "numbers", "zip", "gz", "rds", "rdata", "dta", "mat", "psydat",
-    "edat", "edat2", "edat3", "pdf", "docx", "png", "jpg"
+    "ods", "numbers", "zip", "tar", "mat", "sas7bdat", "parquet", "omv", "jasp",
+    "psydat", "edat", "edat2", "edat3", "pdf", "docx", "png", "jpg"
   )
 )
 
+compressed <- "(?i)[.](gz|bz2|xz)$"
+
 file_format <- function(path) {
   formats <- rep(names(file_extensions), lengths(file_extensions))
-  at <- match(tolower(tools::file_ext(path)), unlist(file_extensions))
+  extension <- tools::file_ext(sub(compressed, "", path, perl = TRUE))
+  at <- match(tolower(extension), unlist(file_extensions))
   ifelse(is.na(at), "unknown", formats[at])
 }
 
@@ -31,17 +35,16 @@ list_files <- function(path, call) {
   for (file in files) check_file(file, call)
   twice <- files[duplicated(normalizePath(files))]
   if (length(twice) > 0) {
-    abort_judgr(
-      "file", "{.arg path} includes {.file {twice[[1]]}} twice.",
-      call = call
-    )
+    problem <- "{.arg path} includes {.file {twice[[1]]}} twice."
+    abort_judgr("file", problem, call = call)
   }
-  alien <- files[file_format(files) %in% c("preflib", "foreign")]
+  alien <- files[file_format(files) %in% c("preflib", "workspace", "foreign")]
   if (length(alien) > 0) {
     abort_judgr("file", c(
-      "{.file {alien[[1]]}} is not a CSV, TSV, Excel, SPSS or JSON file.",
+      "{.file {alien[[1]]}} is not a table that can be read here.",
       i = switch(file_format(alien[[1]]),
         preflib = "Read it with {.fn read_preflib}.",
+        workspace = "Open it with {.fn load}, and fit the data frame in it.",
         "Save or export the data as CSV."
       )
     ), call = call)
@@ -50,13 +53,15 @@ list_files <- function(path, call) {
   list(files = files, notes = note("other", 1L, others))
 }
 
-# Only the likeliest kind of data file is read, since logs lie beside them.
+# Only the likeliest kind of data file is read, since logs and copies lie beside
+# them.
 list_folder <- function(folder, call) {
   names <- list.files(folder)
   names <- names[order(enc2utf8(names), method = "radix")]
   paths <- file.path(folder, names)
-  ranks <- c(table = 1, excel = 1, spss = 1, text = 2, unknown = 3)
-  rank <- ranks[file_format(names)]
+  ranks <- c(table = 1, excel = 1, spss = 1, text = 2, stata = 3, rds = 3)
+  rank <- c(ranks, unknown = 4)[file_format(names)] +
+    grepl(compressed, names, perl = TRUE) / 2
   # Excel keeps a "~$" file beside each workbook that is open.
   rank[dir.exists(paths) | startsWith(names, "~$")] <- NA
   if (all(is.na(rank))) {
@@ -77,7 +82,10 @@ list_folder <- function(folder, call) {
 #' @param call Environment of the function that the user called.
 #' @noRd
 read_text <- function(path, encoding, call) {
-  bytes <- read_with(readBin(path, "raw", file.size(path)), path, call)
+  if (!rlang::is_string(encoding)) {
+    abort_argument(encoding, "a string", "encoding", call)
+  }
+  bytes <- read_bytes(path, call)
   # iconv() gives NA for invalid bytes. Both fail on a NUL.
   text <- tryCatch(
     if (encoding == "UTF-8") {
@@ -92,7 +100,7 @@ read_text <- function(path, encoding, call) {
       "Can't read {.file {path}} as {.val {encoding}} text.",
       i = "Give its {.arg encoding}. Excel on Windows saves CSV as
            {.val windows-1252}; {.val UTF-16} is what Excel calls Unicode Text
-           and what Qualtrics uses for TSV."
+           and what Qualtrics uses for TSV. If it is not text, save it as CSV."
     ), call = call)
   }
   text <- sub("^\\xef\\xbb\\xbf", "", text, perl = TRUE, useBytes = TRUE)
@@ -100,11 +108,24 @@ read_text <- function(path, encoding, call) {
   `Encoding<-`(text, "UTF-8")
 }
 
-check_encoding <- function(encoding, call = caller_env()) {
-  if (!rlang::is_string(encoding)) {
-    abort_argument(encoding, "a string", "encoding", call)
+# gzfile() opens plain and compressed files alike. It says nothing if one of the
+# latter was cut short, but then its text hardly ever ends a line.
+read_bytes <- function(path, call) {
+  file <- withr::local_connection(read_with(gzfile(path, "rb"), path, call))
+  bytes <- raw()
+  repeat {
+    size <- max(file.size(path), length(bytes))
+    more <- read_with(readBin(file, "raw", size), path, call)
+    if (length(more) == 0) break
+    bytes <- if (length(bytes) == 0) more else c(bytes, more)
+    check_size(length(bytes), max_file_bytes, "bytes", path, call)
   }
-  encoding
+  ended <- all(bytes[length(bytes)] %in% c(charToRaw("\n\r]}"), as.raw(0)))
+  if (!ended && grepl(compressed, path, perl = TRUE)) {
+    abort_judgr("file", "{.file {path}} ends in the middle of a line. If it was
+      not cut short, unpack it first.", call = call)
+  }
+  bytes
 }
 
 check_file <- function(path, call) {
@@ -125,12 +146,8 @@ check_file <- function(path, call) {
 #' @noRd
 check_size <- function(size, limit, what, path, call) {
   if (size > limit) {
-    abort_judgr(
-      "limit",
-      "{.file {path}} has {format_count(size)} {what}; the limit is
-       {format_count(limit)}.",
-      call = call
-    )
+    abort_judgr("limit", "{.file {path}} has {format_count(size)} {what}; the
+      limit is {format_count(limit)}.", call = call)
   }
 }
 

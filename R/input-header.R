@@ -21,26 +21,20 @@ grid_table <- function(grid, path, how) {
   body <- rows[rows > max(heading, na.rm = TRUE)]
   repeated <- repeated_rows(grid$cells, heading, body)
   if (length(repeated) > 0) body <- setdiff(body, repeated)
+  if (is.null(how$skip)) check_one_table(grid$cells, body, path, how$call)
   if (identical(grid$width[heading], 1L)) grid <- one_column(grid)
   n_short <- check_widths(grid, heading, body, header$names, path, how)
-
-  cells <- lapply(grid$cells, `[`, body)
-  n_codes <- sum(vapply(cells, \(x) sum(x == header$code), integer(1)))
-  if (n_codes > 0) cells <- lapply(cells, \(x) replace(x, x == header$code, ""))
-  columns <- name_columns(cells, header)
+  columns <- name_columns(lapply(grid$cells, `[`, body), header)
   warn_summary_row(columns[[1]], path)
   titles <- t(top[seq_len(header$start - 1L), , drop = FALSE])
   list(
-    columns = columns, n_rows = length(body),
+    columns = columns, n_rows = length(body), codes = header$codes,
     notes = rbind(
       grid$notes, note("title", header$start - 1L, titles[titles != ""][1]),
       note("recipe", header$n_rows - 1L, header$recipe),
-      note(
-        "empty",
-        max(rows, ending) - rows[[1]] + 1L - length(rows) - length(ending)
-      ),
+      note("empty", sum(diff(sort(c(rows, ending))) - 1L)),
       note("header", length(repeated)), note("ending", length(ending)),
-      note("short", n_short), note("codes", n_codes),
+      note("short", n_short),
       note("renamed", 1L, setdiff(names(columns), header$names))
     )
   )
@@ -123,29 +117,40 @@ repeated_rows <- function(cells, heading, body) {
   if (!all(names %in% c(answers, "") | !is.na(text_numbers(names)))) alike
 }
 
+# Testable writes a table about the person, an empty row, and then the trials.
+check_one_table <- function(cells, body, path, call) {
+  below <- utils::head(body[cumsum(c(0, diff(body) > 1)) > 0], header_window)
+  rows <- grid_rows(cells, below)
+  names <- if (length(below) > 1) setdiff(rows[1, ], "")
+  if (length(names) > 2 && !any(names %in% rows[-1, ]) &&
+        !any(grepl("^[-+]?[0-9]", names)) && any(!is.na(text_numbers(rows)))) {
+    abort_judgr("header", c(
+      "{.file {path}} has a second table, with the columns {.val {names}}.",
+      i = "Read that one with {.code skip = {below[[1]] - 1}}."
+    ), call = call)
+  }
+}
+
 # One name above cells such as "2,5" or "a;b;c" is one column.
 one_column <- function(grid) {
-  whole <- grid$cells[[1]]
-  for (j in seq_along(grid$cells)[-1]) {
-    more <- which(grid$width >= j)
-    whole[more] <- paste0(whole[more], grid$sep, grid$cells[[j]][more])
-  }
-  list(cells = list(whole))
+  whole <- do.call(paste, c(grid$cells, sep = grid$sep))
+  trailing <- sprintf("\\x%02x++(*SKIP)$", utf8ToInt(grid$sep))
+  list(cells = list(sub(trailing, "", whole, perl = TRUE)))
 }
 
 # Values beyond the names may be in the wrong columns, and a short last row may
-# have been cut off. Returns the number of short rows.
+# have been cut off. Returns the number of short rows at the top and the end.
 check_widths <- function(grid, heading, body, names, path, how) {
   if (is.null(grid$width) || length(body) == 0) {
     return(0L)
   }
   needed <- max(which(names != ""))
-  beyond <- grid$cells[-seq_len(max(grid$width[heading], needed))]
+  beyond <- grid$cells[-seq_len(max(grid$width[heading], needed, na.rm = TRUE))]
   spill <- body[Reduce(`|`, lapply(beyond, \(x) nzchar(x[body])), FALSE)]
-  width <- grid$width[body]
   row <- c(spill, max(body))[[1]]
-  problem <- "Row {row - lead_rows + sum(how$skip)} of {.file {path}} has
-    {grid$width[[row]]} cell{?s}, but the header names {needed} column{?s}."
+  width <- max(which(grid_rows(grid$cells, row) != ""))
+  problem <- "Row {row + sum(how$skip)} of {.file {path}} has {width} cell{?s},
+    but the header names {needed} column{?s}."
   if (length(spill) > 0) {
     abort_judgr("ragged", c(
       problem,
@@ -155,15 +160,19 @@ check_widths <- function(grid, heading, body, names, path, how) {
            them with {.arg skip}."
     ), call = how$call)
   }
+  later <- grid_rows(grid$cells, row:length(grid$cells[[1]]))[-1, ]
+  width <- width + count_marks(grid$ending, grid$sep)
+  if (any(later != "")) width <- needed
+  others <- grid$width[body[body < min(row, length(grid$width))]]
   # Either of these could be chance, but hardly both.
-  signs <- sum(!grid$ended, sum(width <= grid$width[[row]]) == 1)
-  if (grid$width[[row]] < needed && signs > 0) {
+  signs <- sum(!endsWith(grid$ending, "\n"), all(others > width))
+  if (width < needed && signs > 0) {
     problem <- c(problem, i = "Was the file cut off? If not, give that row a
       separator for each empty cell.")
     if (signs == 2) abort_judgr("ragged", problem, call = how$call)
     warn_judgr("ragged", problem)
   }
-  sum(width < needed)
+  sum(c(others, width) < needed)
 }
 
 warn_summary_row <- function(first, path) {

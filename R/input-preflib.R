@@ -1,6 +1,5 @@
 # Limits of a PrefLib file; ?read_preflib states them.
 max_preflib_voters <- 1e9
-max_preflib_items <- 1e6
 max_preflib_places <- 5e7
 
 #' Read orderings from a PrefLib file
@@ -15,8 +14,7 @@ max_preflib_places <- 5e7
 #' last or were never seen: say which with `unranked` when you fit.
 #'
 #' @section Limits:
-#' A file may have 1,000,000,000 voters, 1,000,000 items and 50,000,000 ranked
-#' items over all its lines.
+#' A file may have 1,000,000,000 voters, and 50,000,000 ranked items in all.
 #'
 #' @param path String: the file.
 #' @param encoding String: its encoding, as [iconv()] names it.
@@ -34,7 +32,6 @@ max_preflib_places <- 5e7
 read_preflib <- function(path, encoding = "UTF-8") {
   call <- rlang::current_env()
   if (!rlang::is_string(path)) abort_argument(path, "one path", "path", call)
-  check_encoding(encoding)
   check_file(path, call)
   lines <- strsplit(read_text(path, encoding, call), "\n", fixed = TRUE)[[1]]
   lines <- clean_text(gsub("\\h+", " ", lines, perl = TRUE))
@@ -86,9 +83,6 @@ preflib_header <- function(file) {
     }
     as.double(value[at])
   })
-  n_items <- max(stated$items, 0, na.rm = TRUE)
-  check_size(n_items, max_preflib_items, "items", file$path, file$call)
-
   type <- tolower(c(value[key == "DATA TYPE"], tools::file_ext(file$path))[[1]])
   if ("DATA TYPE" %in% key && !type %in% c("soc", "soi", "toc", "toi")) {
     abort_preflib(
@@ -108,12 +102,9 @@ preflib_items <- function(key, names, line, file) {
       "If it is in the layout without {.code #} lines, download it again."
     ))
   }
-  check_size(length(key), max_preflib_items, "items", file$path, file$call)
   ids <- as.double(sub(".* ", "", key))
   if (anyDuplicated(ids)) {
-    abort_preflib(
-      file, line[[anyDuplicated(ids)]], "An earlier line names that item."
-    )
+    abort_preflib(file, line[duplicated(ids)][[1]], "That item is named twice.")
   }
   names[names == ""] <- label_text(ids[names == ""])
   shared <- names %in% names[duplicated(names)]

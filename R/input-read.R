@@ -1,8 +1,8 @@
 #' Read the files that your software saved
 #'
-#' Reads plain tables (CSV, TSV), Excel, SPSS and JSON files. One message says
-#' what was skipped or recoded. A file that can be read only in part is an
-#' error.
+#' Reads plain tables (CSV, TSV), JSON, Excel, SPSS, Stata and `.rds` files. One
+#' message says what was skipped or recoded. A file that can be read only in
+#' part is an error.
 #'
 #' @section Layout:
 #' Titles above the column names, empty rows, repeated header rows and an
@@ -19,12 +19,13 @@
 #' * `"surveymonkey"`, by a second header row that is empty under the id. It
 #'   names the columns after the items in that row.
 #' * `"sosci"`, by the columns `CASE` and `QUESTNNR`. It keeps any question
-#'   text, and reads -9 as missing.
+#'   text, and reads -1, -2, -3, -8 and -9 as missing.
 #' * `"eprime"`, by a row of `STRING` and `INTEGER`. It skips the rows of types.
 #'
 #' These apply only when named:
 #' * `"jspsych_survey"` gives each `question` of a survey page a row, in the
-#'   order shown.
+#'   order shown, which is in `question_order`. Questions that are named by
+#'   whole numbers must have been defined in rising order.
 #' * `"raters_in_columns"` makes a row for each rating, from a table with the
 #'   stimuli in its first column, in the order shown, and a rater in each other.
 #'
@@ -32,9 +33,9 @@
 #' [ratings_from_wide()] and [rankings_from_ranks()] name the items.
 #'
 #' @section Values:
-#' * Empty cells, `NA` and `null` are missing. In a column of numbers, so are
-#'   `.`, `None`, `NaN`, `NULL`, `undefined`, `n/a` and Excel's errors, such as
-#'   `#DIV/0!`. So are SPSS's declared missing-value codes.
+#' * Empty cells, `NA`, `null`, `n/a` and Excel's errors, such as `#DIV/0!`, are
+#'   missing, as are the codes that SPSS and Stata declare. In a column of
+#'   numbers, so are `.`, `None`, `NaN`, `NULL` and `undefined`.
 #' * A column stays text if numbers would lose something, as with the id `007`.
 #'   Dates in text and Excel files stay text too.
 #' * Where a function needs numbers, a text that holds exactly one number is
@@ -42,19 +43,18 @@
 #' * Decimal commas are read in files that use neither commas as separators nor
 #'   points as decimals. Elsewhere `2,5` stays text until a function needs it
 #'   as a number.
-#' * SPSS value labels are kept, as in [haven::labelled()]. judgr's functions
-#'   use the codes where they need numbers, and the labels where they need
-#'   names.
+#' * Value labels are kept, as in [haven::labelled()]. judgr's functions use the
+#'   codes where they need numbers, and the labels where they need names.
 #'
 #' @section Limits:
 #' A file may have 1,000,000,000 bytes, and a text file or a set of files
 #' 100,000,000 cells.
 #'
 #' @param path Character vector of files or folders. Files ending in `.xlsx`,
-#'   `.xlsm` or `.xls` need readxl, and `.sav` or `.zsav` haven; any other is
-#'   read as text. From a folder, those and the `.csv` and `.tsv` files are read
-#'   or, if it has none, its other tables, such as `.json`, `.txt` or `.iqdat`.
-#'   Subfolders are not.
+#'   `.xlsm` or `.xls` need readxl, and `.sav`, `.zsav` or `.dta` haven. Any but
+#'   those and `.rds` is text, which may be compressed (`.gz`, `.bz2`, `.xz`).
+#'   From a folder, the CSV, TSV, Excel and SPSS files are read or, if it has
+#'   none, its other tables, such as `.json` or `.txt`. Subfolders are not.
 #' @param sheet String or whole number: the Excel sheet. `NULL` is the first.
 #' @param skip Whole number: how many lines or rows are above the column names.
 #'   `NULL` finds them.
@@ -72,6 +72,7 @@
 #' @param recipe String: `"auto"`, `"none"`, or one of the recipes below.
 #' @return A tibble. With a folder or several files, its first column, `file`,
 #'   names each row's file, and a column that a file lacks is `NA` in its rows.
+#'   JSON with a result on each line, as from JATOS, gets a column `line`.
 #' @seealso `vignette("data-in")` for the steps for each tool;
 #'   [read_preflib()] for PrefLib files.
 #' @examples
@@ -90,7 +91,7 @@ read_judgments <- function(path, sheet = NULL, skip = NULL, encoding = "UTF-8",
   files <- found$files
   recipes <- c("auto", "none", names(header_recipes), names(row_recipes))
   how <- list(
-    sheet = sheet, encoding = check_encoding(encoding), sep = sep, call = call,
+    sheet = sheet, encoding = encoding, sep = sep, call = call,
     skip = if (!is.null(skip)) check_number(skip, min = 0, whole = TRUE),
     recipe = check_choice(recipe, recipes)
   )
@@ -103,7 +104,7 @@ read_judgments <- function(path, sheet = NULL, skip = NULL, encoding = "UTF-8",
   check_table_sizes(tables, sizes, names, path[[1]], call)
   table <- bind_tables(tables[sizes > 0], na, call)
   if (length(path) > 1 || dir.exists(path)) {
-    table <- add_file_column(table, rep(names, sizes))
+    table <- add_source(table, "file", rep(names, sizes))
   }
   report_notes(
     rbind(table$notes, found$notes),
@@ -120,8 +121,8 @@ check_format_options <- function(formats, how, call) {
   if (!is.null(how$sheet) && !any(formats == "excel")) {
     refuse("Only Excel files have a {.arg sheet}.")
   }
-  if (!is.null(how$skip) && all(formats == "spss")) {
-    refuse("SPSS files have no rows to {.arg skip}.")
+  if (!is.null(how$skip) && all(formats %in% c("spss", "stata", "rds"))) {
+    refuse("Only text and Excel files have rows to {.arg skip}.")
   }
   if (!is.null(how$sep) && !identical(grepl("^[\t -~]$", how$sep), TRUE)) {
     abort_argument(how$sep, "one character, or NULL", "sep", call)
@@ -133,12 +134,13 @@ check_format_options <- function(formats, how, call) {
 #' @param path String.
 #' @param how List of the user's checked arguments, and the user's `call`.
 #' @return A table: a list of `columns`, named vectors with any question text as
-#'   their `label` attribute; `n_rows`; and `notes`, from `note()`.
+#'   their `label` attribute; `n_rows`; `notes`, from `note()`; its exporter's
+#'   `codes` for no answer; and a flag if the columns are `typed` for good.
 #' @noRd
 read_table <- function(path, how) {
   format <- if (file.size(path) > 0) file_format(path) else "text"
   table <- switch(format,
-    spss = read_spss(path, how),
+    spss = , stata = read_labelled(path, how), rds = read_rds(path, how$call),
     excel = grid_table(read_workbook(path, how), path, how),
     read_text_table(path, how)
   )
@@ -146,7 +148,7 @@ read_table <- function(path, how) {
   if (is.null(reshape) || table$n_rows == 0) {
     return(table)
   }
-  table$columns <- reshape(table$columns, how$call)
+  table$columns <- reshape(table$columns, path, how$call)
   table$n_rows <- length(table$columns[[1]])
   table
 }
@@ -163,12 +165,13 @@ check_table_sizes <- function(tables, sizes, names, path, call) {
   check_size(n_cells, max_cells, "cells", path, call)
 }
 
-add_file_column <- function(table, files) {
+# Puts a column that says where each row came from before the table's own.
+add_source <- function(table, kind, values) {
   taken <- names(table$columns)
-  name <- if ("file" %in% taken) "source_file" else "file"
+  name <- if (kind %in% taken) paste0("source_", kind) else kind
   name <- utils::tail(make.unique(c(taken, name)), 1)
-  table$columns <- c(rlang::set_names(list(files), name), table$columns)
-  table$notes <- rbind(table$notes, note("file", name != "file", name))
+  table$columns <- c(rlang::set_names(list(values), name), table$columns)
+  table$notes <- rbind(table$notes, note(kind, name != "file", name))
   table
 }
 
@@ -191,17 +194,18 @@ note_phrases <- c(
   header = "skipped {n} repeated header row{?s}",
   empty = "skipped {n} empty row{?s}",
   ending = "skipped {n} end-of-file line{?s}",
-  short = "left the last cells of {n} short row{?s} empty",
+  short = "left the last cells of short rows empty",
   sheet = "left the sheet{?s} {.val {detail}} unread (see {.arg sheet})",
   other = "left the file{?s} {.val {detail}} unread",
   codes = "read {n} missing-value code{?s} as NA",
   errors = "read Excel's error cells as NA ({n} in the workbook)",
   na = "read {n} cell{?s} of {.val {detail}} as NA",
   spared = "did not apply {.arg na} to {.val {detail}}",
-  words = "read {.val {detail}} among numbers as NA",
+  words = "read {.val {detail}} as NA",
   comma = "read decimal commas in {.val {detail}}",
   renamed = "named blank or repeated columns {.val {detail}}",
   case = "joined the column{?s} {.val {detail}} across letter cases",
+  line = "said which line each row came from in {.val {detail}}",
   file = "put the file names in {.val {detail}}, as {.val file} is taken"
 )
 

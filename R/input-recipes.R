@@ -10,7 +10,7 @@ single_answers <- c("Response", "Open-Ended Response")
 #' Both functions of a recipe take a character matrix of two or more rows, from
 #' the header down. `mark` says whether this exporter wrote them. `read` gives
 #' the columns' `names`, any question `labels`, the header's `n_rows`, and any
-#' `code` for no answer.
+#' `codes` for no answer.
 #' @noRd
 header_recipes <- list(
   # Names, question text and import ids. Excel and older exports have no ids.
@@ -49,14 +49,14 @@ header_recipes <- list(
       )
     }
   ),
-  # SoSci Survey may add a row of labels. It writes -9 for "not answered".
+  # SoSci Survey may add a row of labels. Its valid answers are above 0.
   sosci = list(
     mark = function(rows) all(c("CASE", "QUESTNNR") %in% rows[1, ]),
     read = function(rows) {
       labelled <- !any(grepl("[0-9]", rows[2, rows[1, ] == "CASE"]))
       list(
         names = rows[1, ], labels = if (labelled) rows[2, ],
-        n_rows = 1L + labelled, code = "-9"
+        n_rows = 1L + labelled, codes = c(-1:-3, -8, -9)
       )
     }
   ),
@@ -82,24 +82,28 @@ choose_recipe <- function(rows, recipe) {
 #' Recipes that make new rows, from a list of columns to another
 #' @noRd
 row_recipes <- list(
-  # jsPsych saves a page's answers as one JSON object, in the order shown.
-  jspsych_survey = function(columns, call) {
-    name <- intersect(c("response", "responses"), names(columns))[1]
-    text <- if (!is.na(name)) columns[[name]]
-    page <- grepl("^[{]\"", text)
-    answers <- as.list(text)
-    answers[page] <- read_with(
-      lapply(text[page], function(x) json_cells(jsonlite::parse_json(x))),
-      "response", call
-    )
-    if (!any(page)) {
-      abort_judgr("file", "No {.val response} holds a page.", call = call)
+  # jsPsych saves a page's answers as one JSON object: in `response`, or up to
+  # version 6 in `responses`.
+  jspsych_survey = function(columns, path, call) {
+    held <- intersect(c("response", "responses"), names(columns))
+    is_page <- function(text) grepl("^[{]\"", text)
+    text <- Reduce(function(a, b) ifelse(is_page(b), b, a), columns[held])
+    page <- which(is_page(text))
+    if (length(page) == 0) {
+      warn_judgr("no_page", "{.file {path}} holds no survey page.")
+      return(columns)
     }
+    of_page <- function(name) as.character(columns[[name]])[page]
+    answers <- as.list(text)
+    answers[page] <- read_with(Map(
+      answers_as_shown, text[page], of_page("trial_type"),
+      of_page("question_order")
+    ), path, call)
     columns <- lapply(columns, rep, lengths(answers))
-    columns[[name]] <- unlist(answers, use.names = FALSE)
+    columns[union("response", held)] <- list(unname(unlist(answers)))
     c(columns, list(question = rlang::names2(unlist(answers))))
   },
-  raters_in_columns = function(columns, call) {
+  raters_in_columns = function(columns, path, call) {
     n <- length(columns[[1]])
     raters <- columns[-1]
     list(
@@ -110,6 +114,22 @@ row_recipes <- list(
     )
   }
 )
+
+# The Likert plugin writes its answers as they were shown, and the other three
+# as they were defined. But JavaScript sorts any whole numbers to the front.
+answers_as_shown <- function(page, plugin, order) {
+  answers <- json_cells(parse_json(page))
+  numbered <- grepl("^(0|[1-9][0-9]*)$", names(answers))
+  order <- as.integer(regmatches(order, gregexpr("[0-9]+", order))[[1]]) + 1L
+  if (length(order) == 0 || !any(numbered, grepl("multi|text", plugin))) {
+    return(answers)
+  }
+  if (length(unique(numbered)) > 1 || !setequal(order, seq_along(answers))) {
+    abort_judgr("order", "The order of the questions {.val {names(answers)}}
+      cannot be told from {.field question_order}.", call = NULL)
+  }
+  answers[order]
+}
 
 # Logs that are no table, by what their programs write at the top.
 refuse_logs <- function(start, path, call) {

@@ -1,11 +1,14 @@
-# Missing in any column: R and jsPsych write these.
-missing_text <- c("", "NA", "null")
+# Nobody's label: BIDS, Excel and people write these where there is no value.
+no_value <- c(
+  "n/a", "N/A", "#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?",
+  "#NUM!"
+)
+
+# Missing in any column of a file: R and jsPsych write the first three.
+missing_text <- c("", "NA", "null", no_value)
 
 # Missing only among numbers, because each could also be someone's label.
-missing_words <- c(
-  ".", "None", "NaN", "nan", "NULL", "undefined", "n/a", "N/A", "#N/A",
-  "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"
-)
+missing_words <- c(".", "None", "NaN", "nan", "NULL", "undefined")
 
 #' Read decimal numbers, with `NA` for any other text
 #'
@@ -30,9 +33,9 @@ sole_numbers <- function(text) {
   # A longer text is no label of a scale point.
   text[which(nchar(text) > 200)] <- NA
   text <- utf8::utf8_normalize(text, map_compat = TRUE)
-  # jsPsych saves one answer as {"Q0":5}.
-  text <- sub("^[{]\"[^\"]*\":([^:]*)[}]$", "\\1", text, perl = TRUE)
-  text[startsWith(text, "{\"")] <- NA
+  # jsPsych saves one answer as {"Q0":5}, and MTurk as [{"q1":"5"}].
+  text <- sub("^\\[?[{]\"[^\"]*\":([^:]*)[}]]?$", "\\1", text, perl = TRUE)
+  text[grepl("^\\[?[{]\"", text)] <- NA
   text <- sub("^\\s*-\\s+", "-", gsub("[\u2212\u2013]", "-", text, perl = TRUE))
   # A hyphen straight after a word joins; any other is a minus sign.
   number <- "(?:(?<![\\pL])-)?(?:[0-9]+(?:[.][0-9]+)?|(?<![\\pL])[.][0-9]+)"
@@ -71,18 +74,15 @@ decimal_mark <- function(text, mark) {
 #' @noRd
 convert_decimals <- function(table, sep, path) {
   has_comma <- function(x) any(grepl(",", x, fixed = TRUE, useBytes = TRUE))
-  if (
-    identical(sep, ",") ||
-      !identical(sep, ";") && !any(vapply(table$columns, has_comma, NA))
-  ) {
+  european <- identical(sep, ";")
+  if (identical(sep, ",") ||
+        !european && !any(vapply(table$columns, has_comma, NA))) {
     return(table)
   }
   values <- lapply(table$columns, setdiff, c(missing_text, missing_words))
   comma <- vapply(values, decimal_mark, character(1), ",")
   point <- vapply(values, decimal_mark, character(1), ".")
-  if (
-    any(point == "decimal") || !any(comma == "decimal", identical(sep, ";"))
-  ) {
+  if (any(point == "decimal") || !any(comma == "decimal", european)) {
     return(table)
   }
   if (any(point == "unsure")) {
@@ -98,10 +98,8 @@ convert_decimals <- function(table, sep, path) {
     any(grepl(",[0-9]+0$", x)) && any(grepl(",[0-9]$", x))
   }, logical(1))
   changed <- comma != "none" & !listing
-  table$columns[changed] <- lapply(
-    table$columns[changed], chartr,
-    old = ",", new = "."
-  )
+  to_points <- function(x) chartr(",", ".", x)
+  table$columns[changed] <- lapply(table$columns[changed], to_points)
   table$notes <- rbind(table$notes, note("comma", 1L, names(values)[changed]))
   table
 }
@@ -110,7 +108,7 @@ convert_decimals <- function(table, sep, path) {
 #'
 #' @param text Character vector.
 #' @return List: `values`, a logical, integer, double or character vector; and
-#'   `words`, those of `missing_words` that became `NA`.
+#'   `words`, those that became `NA` and are worth a note.
 #' @noRd
 type_column <- function(text) {
   # Each distinct text is read once, unless few recur, as in response times.
@@ -119,21 +117,19 @@ type_column <- function(text) {
   # 007 is not 7, and a double keeps 15 digits.
   numbers <- text_numbers(distinct, unless = "0[0-9]|[-+]?[0-9]{16,}$")
   words <- setdiff(distinct[is.na(numbers)], c(missing_text, NA))
+  blanked <- intersect(no_value, distinct[is.na(numbers)])
   flags <- c("TRUE", "FALSE", "True", "False", "true", "false")
   if (all(is.na(numbers)) && all(words %in% flags)) {
-    return(list(values = as.logical(text)))
+    return(list(values = as.logical(text), words = blanked))
   }
-  if (
-    all(is.na(numbers)) ||
-      !all(words %in% missing_words) ||
-      are_spelled_twice(distinct, numbers)
-  ) {
+  if (all(is.na(numbers)) || !all(words %in% missing_words) ||
+        are_spelled_twice(distinct, numbers)) {
     if (any(missing_text %in% distinct)) text[text %in% missing_text] <- NA
-    return(list(values = text))
+    return(list(values = text, words = blanked))
   }
   values <- as_whole(numbers)
   if (!varied) values <- values[data.table::chmatch(text, distinct)]
-  list(values = values, words = words)
+  list(values = values, words = c(words, blanked))
 }
 
 # Items 1.1 and 1.10 are two items, though 3 and 3.0 are one number.

@@ -17,10 +17,10 @@ read_judgments(
 }
 \arguments{
 \item{path}{Character vector of files or folders. Files ending in \code{.xlsx},
-\code{.xlsm} or \code{.xls} need readxl, and \code{.sav} or \code{.zsav} haven; any other is
-read as text. From a folder, those and the \code{.csv} and \code{.tsv} files are read
-or, if it has none, its other tables, such as \code{.json}, \code{.txt} or \code{.iqdat}.
-Subfolders are not.}
+\code{.xlsm} or \code{.xls} need readxl, and \code{.sav}, \code{.zsav} or \code{.dta} haven. Any but
+those and \code{.rds} is text, which may be compressed (\code{.gz}, \code{.bz2}, \code{.xz}).
+From a folder, the CSV, TSV, Excel and SPSS files are read or, if it has
+none, its other tables, such as \code{.json} or \code{.txt}. Subfolders are not.}
 
 \item{sheet}{String or whole number: the Excel sheet. \code{NULL} is the first.}
 
@@ -47,11 +47,12 @@ semicolon, comma or \code{|} that most lines have, or what a first line such as
 \value{
 A tibble. With a folder or several files, its first column, \code{file},
 names each row's file, and a column that a file lacks is \code{NA} in its rows.
+JSON with a result on each line, as from JATOS, gets a column \code{line}.
 }
 \description{
-Reads plain tables (CSV, TSV), Excel, SPSS and JSON files. One message says
-what was skipped or recoded. A file that can be read only in part is an
-error.
+Reads plain tables (CSV, TSV), JSON, Excel, SPSS, Stata and \code{.rds} files. One
+message says what was skipped or recoded. A file that can be read only in
+part is an error.
 }
 \section{Layout}{
 
@@ -72,14 +73,15 @@ question text.
 \item \code{"surveymonkey"}, by a second header row that is empty under the id. It
 names the columns after the items in that row.
 \item \code{"sosci"}, by the columns \code{CASE} and \code{QUESTNNR}. It keeps any question
-text, and reads -9 as missing.
+text, and reads -1, -2, -3, -8 and -9 as missing.
 \item \code{"eprime"}, by a row of \code{STRING} and \code{INTEGER}. It skips the rows of types.
 }
 
 These apply only when named:
 \itemize{
 \item \code{"jspsych_survey"} gives each \code{question} of a survey page a row, in the
-order shown.
+order shown, which is in \code{question_order}. Questions that are named by
+whole numbers must have been defined in rising order.
 \item \code{"raters_in_columns"} makes a row for each rating, from a table with the
 stimuli in its first column, in the order shown, and a rater in each other.
 }
@@ -91,9 +93,9 @@ Question text becomes each column's \code{label} attribute, from which
 \section{Values}{
 
 \itemize{
-\item Empty cells, \code{NA} and \code{null} are missing. In a column of numbers, so are
-\code{.}, \code{None}, \code{NaN}, \code{NULL}, \code{undefined}, \code{n/a} and Excel's errors, such as
-\verb{#DIV/0!}. So are SPSS's declared missing-value codes.
+\item Empty cells, \code{NA}, \code{null}, \code{n/a} and Excel's errors, such as \verb{#DIV/0!}, are
+missing, as are the codes that SPSS and Stata declare. In a column of
+numbers, so are \code{.}, \code{None}, \code{NaN}, \code{NULL} and \code{undefined}.
 \item A column stays text if numbers would lose something, as with the id \code{007}.
 Dates in text and Excel files stay text too.
 \item Where a function needs numbers, a text that holds exactly one number is
@@ -101,9 +103,8 @@ that number: \verb{1 - Not at all}, \code{num_4}, \verb{2nd}.
 \item Decimal commas are read in files that use neither commas as separators nor
 points as decimals. Elsewhere \verb{2,5} stays text until a function needs it
 as a number.
-\item SPSS value labels are kept, as in \code{\link[haven:labelled]{haven::labelled()}}. judgr's functions
-use the codes where they need numbers, and the labels where they need
-names.
+\item Value labels are kept, as in \code{\link[haven:labelled]{haven::labelled()}}. judgr's functions use the
+codes where they need numbers, and the labels where they need names.
 }
 }
 

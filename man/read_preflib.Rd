@@ -34,8 +34,7 @@ last or were never seen: say which with \code{unranked} when you fit.
 }
 \section{Limits}{
 
-A file may have 1,000,000,000 voters, 1,000,000 items and 50,000,000 ranked
-items over all its lines.
+A file may have 1,000,000,000 voters, and 50,000,000 ranked items in all.
 }
 
 \examples{

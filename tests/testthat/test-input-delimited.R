@@ -69,7 +69,7 @@ test_that("a fault far into a file is an error that names its row", {
 
 test_that("short rows are filled, but a file that was cut off is noticed", {
   rows <- c("id,item,x", "1,a,3", "2,b", "3,c,4")
-  expect_message(read <- read_judgments(text_file(rows)), "1 short row")
+  expect_message(read <- read_judgments(text_file(rows)), "short rows")
   expect_identical(read$x, c(3L, NA, 4L))
   expect_warning(read_lines_as(rows[-3], "4,d"), "cut off")
   expect_error(

@@ -23,6 +23,9 @@ test_that("two questions about the same stimuli share them, in each tool", {
     "Interview,Form,Early: Tea,Early: Gin,Late: Tea,Late: Gin",
     "7,base,1,2,3,-9"
   )
+  for (code in c(-1, -2, -3, -8)) {
+    expect_true(is.na(read_lines_as(sub("-9", code, sosci))$A2_02))
+  }
   expect_identical(two_passes(sosci, 3:6, 3:6), sub("4", "NA", in_order))
   shuffled <- "Gin 2, Tea 1, Tea 3, Gin 4"
   legacy <- c(
@@ -92,10 +95,12 @@ test_that("JSON gives the table that its CSV gives", {
   )
   shapes <- list(
     c("[", paste0("  ", a, ","), paste0("  ", b), "]"), c(a, b),
-    sprintf("[%s]", c(a, b)), sprintf('{"trials":[%s,%s]}', a, b)
+    sprintf("[%s]", c(a, b)), sprintf('{"trials":[%s,%s]}', a, b),
+    paste0(a, b), sprintf("[%s][%s]", a, b)
   )
   for (lines in shapes) {
-    expect_identical(read_lines_as(lines, ext = ".json"), expected)
+    read <- read_lines_as(lines, ext = ".json")
+    expect_identical(read[names(read) != "line"], expected)
   }
   expect_error(read_lines_as(paste0("[", a, ",")), class = "judgr_error_file")
 })
@@ -117,4 +122,58 @@ test_that("an order that looks like a decimal is read, given sep", {
     found <- quiet_input(rankings_from_orders(data, sep = ","))
     expect_identical(found$item, c("1", "3", "4", last))
   }
+})
+
+test_that("each line of JATOS results is told apart, whatever it holds", {
+  local_folder()
+  lines <- c('[{"x":"a}{b"}][{"x":"]\\"["}]', "", '{"x":"c"}{"x":"d"} {"x":1}')
+  read <- quiet_input(read_judgments(text_file(lines, path = "results.txt")))
+  expect_identical(read, tibble::tibble(
+    line = paste0("results.txt:", c(1, 1, 2, 2, 2)),
+    x = c("a}{b", ']"[', "c", "d", "1")
+  ))
+})
+
+test_that("a JSON id keeps all its digits", {
+  ids <- c("9007199254740993", "9007199254740992", "9223372036854775807")
+  read <- read_lines_as(sprintf('{"id":%s}', ids), ext = ".json")
+  expect_identical(read$id, ids)
+})
+
+# The questions of a survey page with these keys, as the recipe orders them.
+page_order <- function(plugin, keys, order = "[2,0,1]") {
+  page <- sprintf(
+    '[{"trial_type":"survey-%s","response":{%s},"question_order":%s}]', plugin,
+    toString(sprintf('"%s":%d', keys, seq_along(keys))), order
+  )
+  read <- read_judgments(text_file(page), recipe = "jspsych_survey")
+  expect_identical(read$response, match(paste(read$question), keys))
+  paste(read$question)
+}
+
+test_that("a survey page's questions come in the order shown, in any plugin", {
+  shown <- c("c", "a", "b")
+  expect_identical(page_order("likert", shown), shown)
+  for (plugin in c("multi-choice", "multi-select", "text")) {
+    expect_identical(page_order(plugin, sort(shown)), shown)
+  }
+  expect_identical(page_order("text", shown, "null"), shown)
+  expect_identical(page_order("likert", c(1, 2, 10)), c("10", "1", "2"))
+  expect_error(page_order("likert", c(1, 2, "a")), "cannot be told")
+  expect_error(page_order("text", shown, "[0,1]"), "cannot be told")
+})
+
+test_that("version 6's pages are found, and a dropout's file is named", {
+  folder <- new_folder()
+  header <- "trial_type,response,responses"
+  text_file(
+    header, "key,f,", 'survey-likert,,"{""b"":1,""a"":2}"',
+    path = file.path(folder, "p1.csv")
+  )
+  text_file("trial_type,response", "key,j", path = file.path(folder, "p2.csv"))
+  expect_warning(
+    read <- read_judgments(folder, recipe = "jspsych_survey"), "p2.csv"
+  )
+  expect_identical(read$response, c("f", "1", "2", "j"))
+  expect_identical(read$question, c(NA, "b", "a", NA))
 })

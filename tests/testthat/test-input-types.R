@@ -6,7 +6,7 @@ test_that("columns get the narrowest type that loses nothing", {
   expect_identical(typed("true", "False", "NA"), c(TRUE, FALSE, NA))
   kept <- list(
     c("007", "12"), c("1.1", "1.10"), c("12345678901234567", "1"),
-    c("0x1A", "2"), c("T", "F"), c("1d2", "3"), "2024-01-02", "#DIV/0!"
+    c("0x1A", "2"), c("T", "F"), c("1d2", "3"), "2024-01-02"
   )
   for (text in kept) expect_identical(typed(text), text)
 })
@@ -14,6 +14,7 @@ test_that("columns get the narrowest type that loses nothing", {
 test_that("words for a missing value count only among numbers", {
   expect_identical(typed("1", "None", "#N/A"), c(1L, NA, NA))
   expect_identical(typed("Some", "None"), c("Some", "None"))
+  expect_identical(typed("hi", "n/a", "#DIV/0!"), c("hi", NA, NA))
   expect_identical(typed("None", "None"), c("None", "None"))
 })
 

@@ -2,19 +2,21 @@
 recover_data.i3_mixed <- function(object, # nolint: object_name_linter.
                                   data = NULL, ...) {
   # emmeans takes a string for the reason why there are no data.
-  fit <- tryCatch(
-    check_experiment(object, NULL), judgr_error = conditionMessage
-  )
-  if (is.character(fit)) {
-    return(fit)
+  refusal <- tryCatch({
+    fit <- check_experiment(object, NULL)
+    coding <- fit$trials$codings$conditions
+    check_row_wise(coding, fit$data, NULL)
+  }, judgr_error = conditionMessage)
+  if (is.character(refusal)) {
+    return(refusal)
   }
-  terms <- fit$trials$codings$conditions$terms
+  terms <- coding$terms
   environment(terms) <- globalenv()
   analysed <- fit$trials$row[!is.na(fit$trials$rating)]
-  data <- data %||% formula_values(terms, fit$data[sort(analysed), ])
+  own <- formula_values(terms, fit$data[sort(analysed), ], coding$like)
   emmeans::recover_data(
     call("i3_mixed", call("~", quote(rating), terms[[2]])), terms, NULL,
-    data = data, ...
+    data = data %||% own, params = setdiff(all.vars(terms), names(own)), ...
   )
 }
 

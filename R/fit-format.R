@@ -145,6 +145,13 @@ from_format_2 <- function(fit) {
       c(1, coding$centre), cbind(0, diag(coding$spread, length(coding$spread)))
     ))
   }
+  # Any value label made a column a factor.
+  for (arg in names(fit$trials$codings)) {
+    columns <- fit$data[all.vars(fit$trials$codings[[arg]]$terms)]
+    fit$trials$codings[[arg]]$like <- lapply(columns, function(x) {
+      vctrs::vec_ptype(apply_value_labels(x))
+    })
+  }
   context <- fit$conditions$context
   if (!is.null(context)) {
     fit$conditions$context$share <- context$sd^2 /

@@ -58,8 +58,8 @@
 #'   many standard deviations of the ratings.
 #' @param max_iterations Whole number: give up, with a warning, after this many.
 #' @param range Two numbers: the lowest and highest possible rating, outside
-#'   which a rating is an error. With `NULL`, values that look like codes for no
-#'   answer, such as -9 or 99 beside a scale from 1 to 7, get a warning.
+#'   which a rating is an error. With `NULL`, so is a plain code for no answer,
+#'   such as -9 or 99 beside a scale from 1 to 7.
 #' @return A list of class `i3_fit`. Read it with [impressions()],
 #'   [stimulus_norms()], [`tidy()`][tidy.judgr_ratings],
 #'   [`predict()`][predict.judgr_ratings] and

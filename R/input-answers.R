@@ -16,6 +16,7 @@ read_answers <- function(rows, items, unranked, call) {
   starts <- differs(person)
   fresh <- starts | differs(position)
   steps <- cumsum(fresh)
+  check_positions(rows, position[!fresh], n, call)
   answers <- new_answers(
     person, item[sorted], steps - cummax(steps * starts) + 1L,
     rows$people$labels, person_counts(rows, call), n,
@@ -23,7 +24,6 @@ read_answers <- function(rows, items, unranked, call) {
   )
   if (is.null(unranked)) check_complete(answers, rows, items, call)
   if (all(answers$pairs == 0)) abort_no_order(rows, call)
-  warn_of_codes(rows, position[!fresh], n)
   answers
 }
 
@@ -59,11 +59,8 @@ check_placed_once <- function(rows, person, item, items, call) {
 
 check_item_count <- function(n, rows, call) {
   if (n < 2) {
-    abort_judgr(
-      "items", "An order needs at least 2 items, but there is only
-      1{in_task(rows$task)}.",
-      call = call
-    )
+    abort_judgr("items", "An order needs at least 2 items, but there is only
+      1{in_task(rows$task)}.", call = call)
   }
   if (n > most_items) {
     abort_judgr("limit", c(
@@ -96,8 +93,7 @@ person_counts <- function(rows, call) {
     abort_judgr("count", c(
       "{name_person(rows, person[mixed[[1]]])} has more than one
        count{in_task(rows$task)}.",
-      i = "A count is the number of people who gave a whole ordering. If the
-           column is something else, use {.code count = NULL}."
+      i = "A count is the number of people who gave a whole ordering."
     ), call = call)
   }
   count
@@ -124,15 +120,18 @@ check_complete <- function(answers, rows, items, call) {
   ), call = call)
 }
 
-# A tie beyond the last possible rank is most often a code such as 99.
-warn_of_codes <- function(rows, tied, n) {
-  codes <- unique(tied[tied > n])
-  if (length(codes) == 1 && codes == max(rows$position, na.rm = TRUE)) {
-    warn_judgr("position", c(
-      "Some people in {.arg {rows$arg}} gave several of the {n} items the
-       position {codes}{in_task(rows$task)}, which is read as a tie for last.",
-      i = "If it is a code for an item that was not ranked, make it NA and set
-           {.arg unranked}."
-    ))
+# Beyond the last rank of `n`, a code is a customary one, or is `tied` far out.
+check_positions <- function(rows, tied, n, call) {
+  given <- sort(unique(rows$position), decreasing = TRUE)
+  far <- given[[1]] %in% tied & given[[1]] > 2 * max(given[-1], n)
+  codes <- union(plain_codes(rows$position), given[[1]][far])
+  codes <- codes[codes > n]
+  if (length(codes) > 0) {
+    abort_judgr("code", c(
+      "Position {codes} of {n} items in {.arg {rows$arg}}{in_task(rows$task)}
+       seems to be a code.",
+      i = "If it means not ranked, make it NA and set {.arg unranked}.",
+      i = "If it is real, give each person's ranks, as from {.fn rank}."
+    ), call = call)
   }
 }

@@ -1,26 +1,10 @@
 # Codes that stand for no answer: those that the user declares, and those that
-# seem to have been left in.
+# were plainly left in.
 
 check_na <- function(na, by_column = FALSE, call = caller_env()) {
-  listed <- by_column && is.list(na) && rlang::is_named(na)
-  if (
-    !all(vapply(
-      if (listed) na else list(na),
-      \(x) is.null(x) || is.atomic(x),
-      NA
-    ))
-  ) {
+  codes <- if (by_column && is.list(na) && rlang::is_named(na)) na else list(na)
+  if (!all(vapply(codes, \(x) is.null(x) || is.atomic(x), NA))) {
     abort_argument(na, "a vector of codes", "na", call)
-  }
-}
-
-check_na_columns <- function(na, names, call) {
-  unknown <- if (is.list(na)) setdiff(names(na), names)
-  if (length(unknown) > 0) {
-    abort_judgr("column", c(
-      "{.arg na} names {.val {unknown}}, which the data do not have.",
-      i = "The columns are {.val {names}}."
-    ), call = call)
   }
 }
 
@@ -43,57 +27,35 @@ is_code <- function(x, na) {
   if (is.null(value_labels(x))) coded else coded | matches(c(unclass(x)))
 }
 
-blank_codes <- function(x, na) {
-  coded <- is_code(x, na)
-  if (any(coded)) x[coded] <- NA
-  x
-}
-
-# Trial 9 and participant 9 are no missing answers.
-numbering_columns <- paste0(
-  "(?i)(^|[ _.])(id|participant|subject|stimulus|trial|index|number|this\\w*N",
-  "|run|block|session)$"
-)
-
-# One column of a file without its codes, and `notes` on that.
-blank_column <- function(x, name, na) {
-  codes <- if (is.list(na)) na[[name]] else na
-  coded <- is_code(x, codes)
-  if (!any(coded)) {
-    return(list(values = x))
-  }
-  if (!is.list(na) && grepl(numbering_columns, name, perl = TRUE)) {
-    return(list(values = x, notes = note("spared", 1L, name)))
-  }
-  list(values = replace(x, coded, NA), notes = note("na", sum(coded), name))
-}
-
-#' The ratings that seem to be codes for no answer
+#' The numbers that are plainly codes for no answer
 #'
-#' These are the customary codes (negative ones, 8, 9, 77, 98, 999 and the like)
-#' that lie off the end of the scale that the other ratings form, however many
-#' of them there are.
+#' These are the customary codes that lie off the end of what the other values
+#' span, however many of them there are: -1 to -9, 99, -99, 998 and the like
+#' and, beside the points of a scale, 8, 9, 77 or 98.
 #'
-#' @param x Double vector of ratings.
+#' @param x Double vector.
 #' @return Double vector of distinct values.
 #' @noRd
-likely_codes <- function(x) {
-  whole <- sort(unique(x[x == floor(x)]))
-  pattern <- "^(-[1-9]|-?[89]|-?([6-9])\\2*[6-9]|-1{2,}|-?9+0+)$"
-  codes <- whole[grepl(pattern, sprintf("%.0f", whole))]
-  if (length(codes) == 0) {
-    return(NULL)
-  }
+plain_codes <- function(x) {
   values <- sort(unique(x))
-  # Negative values that mirror the positive ones are half of a scale.
-  if (sum(values < 0) > 1 && -values[[1]] %in% utils::tail(values, 2)) {
-    codes <- codes[codes > -values[[1]]]
+  whole <- values[values == floor(values)]
+  like <- function(pattern) whole[grepl(pattern, sprintf("%.0f", whole))]
+  codes <- like("^-?(99|([6-9])\\2{2,}|99+[678])$|^-(([16-9])\\4+|9[78]|9+0+)$")
+  small <- like("^(-[1-9]|[89]|66|77|88|9[78])$")
+  rest <- setdiff(values, codes)
+  points <- setdiff(rest, small)
+  if (!all(points %in% 0:11, any(points < 2), diff(points[points < 8]) == 1)) {
+    small <- small[small < 0]
   }
+  # Negative values that mirror the positive ones are half of a scale.
+  mirrored <- sum(rest < 0) > 1 && -rest[[1]] %in% utils::tail(rest, 2)
+  codes <- c(codes, small[small > 0 | !mirrored])
   scale <- setdiff(values, codes)
-  if (length(scale) < 3) {
+  if (length(scale) < 2) {
     return(NULL)
   }
-  step <- max(diff(scale), 1)
+  # Among a few people's values, gaps arise by chance.
+  step <- max(diff(scale), if (length(rle(x)$values) < 30) 3 else 1)
   for (round in seq_along(codes)) {
     touching <- codes >= min(scale) - step & codes <= max(scale) + step
     scale <- c(scale, codes[touching])
@@ -101,30 +63,47 @@ likely_codes <- function(x) {
   }
   # No scale runs from -1 to 10 or to 100.
   lone <- sum(scale < 0) == 1 && min(scale) == -1 && max(scale) %in% c(10, 100)
-  c(if (lone) -1, codes)
+  sort(c(if (lone) -1, codes))
 }
 
-#' The items of some orderings that seem to fill unused places
+#' Stop at any codes in a column, and give both ways on
+#' @param codes Vector: the values of `x` that are codes.
+#' @param real String: what to do if they are real.
+#' @param na The `na` that would remove them.
+#' @inheritParams abort_cells
+#' @noRd
+refuse_codes <- function(x, codes, column, who, real, call, na = codes,
+                         class = "code", rule = "seems to hold a code") {
+  if (length(codes) > 0) {
+    abort_cells(class, rule, x, x %in% codes, column, who, c(
+      sprintf("If that means no answer, read the data with `na = %s`, or make it
+        NA.", deparse1(na)), paste("If it is real,", real)
+    ), call)
+  }
+}
+
+#' The items of some orderings that plainly fill unused places
+#'
+#' They are words for that, or only ever come last: as 0 or 99, or in lists of
+#' one length too often for chance.
 #'
 #' @param placed Data frame from `split_cells()`.
 #' @return Character vector.
 #' @noRd
-likely_pads <- function(placed) {
+plain_pads <- function(placed) {
   placed <- vctrs::vec_slice(placed, order(placed$cell, placed$position))
   item <- label_text(placed$item)
+  distinct <- unique(item)
   followed <- c(!differs(placed$cell)[-1] & differs(item)[-1], FALSE)
-  last <- setdiff(item, item[followed])
-  n <- tabulate(match(item, last), length(last))
-  repeated <- item[duplicated(pair_ids(placed$cell, match(item, item)))]
+  n <- tabulate(match(item, distinct))
+  sizes <- rle(placed$cell)$lengths
+  often <- all(sizes == sizes[[1]]) & n != length(sizes) &
+    sizes[[1]]^n > 5 * length(distinct)
   words <- paste0(
     "^(-[0-9]*|[.?]|none|n/?a|blank|empty|missing|skip(ped)?|no answer",
     "|(under|over)vote|unranked|not ranked)$"
   )
-  # An item that only ever comes last, in some lists but not in all.
-  often <- n >= 3 & n < vctrs::vec_unique_count(placed$cell)
-  distinct <- unique(item)
-  unique(c(
-    last[often | last %in% repeated | grepl("^(0|9{2,})$", last)],
-    distinct[grepl(words, distinct, ignore.case = TRUE)]
-  ))
+  last <- !distinct %in% item[followed]
+  distinct[last & (often | grepl("^(0|9{2,})$", distinct)) |
+             grepl(words, distinct, ignore.case = TRUE)]
 }

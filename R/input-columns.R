@@ -7,21 +7,18 @@
 #' @noRd
 check_data <- function(data, arg = "data", call = caller_env()) {
   if (!is.data.frame(data)) {
-    abort_judgr(
-      "data",
-      "{.arg {arg}} must be a data frame, not {.obj_type_friendly {data}}.",
-      call = call
-    )
+    abort_judgr("data", "{.arg {arg}} must be a data frame, not
+      {.obj_type_friendly {data}}.", call = call)
   }
   if (nrow(data) == 0 || ncol(data) == 0) {
-    abort_judgr(
-      "data", "{.arg {arg}} has no {if (nrow(data)) 'columns' else 'rows'}.",
-      call = call
-    )
+    problem <- "{.arg {arg}} has no {if (nrow(data)) 'columns' else 'rows'}."
+    abort_judgr("data", problem, call = call)
   }
   # setorder() and := change a data.table's columns in place, in a fit too.
   if (inherits(data, "data.table")) data <- data.table::copy(data)
-  tibble::new_tibble(lapply(data, identity), nrow = nrow(data))
+  # scale() and tapply() give a column of numbers as an array.
+  flat <- function(x) if (is.array(x) && length(x) == NROW(x)) c(x) else x
+  tibble::new_tibble(lapply(data, flat), nrow = nrow(data))
 }
 
 #' Find the one column that an argument selects
@@ -61,6 +58,27 @@ find_column <- function(data, selection, arg, if_null = NULL,
   found
 }
 
+#' Find a column of its own for each role
+#' @param selections List of `find_column()`'s selections, named by role.
+#' @param if_null List of its `if_null`s, named by role.
+#' @inheritParams find_column
+#' @return List of column names by role, with `NULL` for a role not in use.
+#' @noRd
+role_columns <- function(data, selections, if_null, data_arg, call) {
+  columns <- Map(function(selection, role) {
+    if (!is.null(selection)) {
+      find_column(data, selection, role, if_null[[role]], data_arg, call)
+    }
+  }, selections, names(selections))
+  used <- unlist(columns)
+  shared <- used[used %in% used[duplicated(used)]]
+  if (length(shared) > 0) {
+    abort_judgr("column", "{.arg {names(shared)}} must name different columns,
+      but {.val {unique(shared)}} is used more than once.", call = call)
+  }
+  columns
+}
+
 selected_name <- function(data, selection, arg, call) {
   if (!rlang::is_quosure(selection)) {
     return(selection)
@@ -94,10 +112,8 @@ select_columns <- function(data, selection, arg, call, ...) {
   rlang::try_fetch(
     tidyselect::eval_select(selection, data, ...),
     error = function(cause) {
-      abort_judgr(
-        "column", "Can't select the columns for {.arg {arg}}.",
-        parent = cause, call = call
-      )
+      problem <- "Can't select the columns for {.arg {arg}}."
+      abort_judgr("column", problem, parent = cause, call = call)
     }
   )
 }

@@ -28,8 +28,7 @@ read_covariates <- function(trials, data, formulas, call) {
 #' rating counts as missing, and is kept as `context` for the trials after it.
 #'
 #' @param codings List of `new_coding()`s, named by argument.
-#' @param needed Logical vector: the rows whose values must be among the known
-#'   levels. Others with a level of their own count as lacking a value.
+#' @inheritParams apply_coding
 #' @inheritParams read_covariates
 #' @return `trials`, with the `codings`, and `covariates` over trials: the
 #'   matrices `conditions` and `carryover`, in which zero is the average;
@@ -40,14 +39,8 @@ add_covariates <- function(trials, data, codings, call, needed = TRUE) {
     return(trials)
   }
   coded <- Map(function(coding, arg) {
-    for (name in intersect(names(coding$xlevels), names(data))) {
-      levels <- as.character(apply_value_labels(data[[name]]))
-      unseen <- !levels %in% coding$xlevels[[name]]
-      ignorable <- !needed |
-        arg == "carryover" & trials$depth[order(trials$row)] == 0
-      data[[name]][unseen & ignorable] <- NA
-    }
-    apply_coding(coding, data, arg, call)[trials$row, , drop = FALSE]
+    used <- needed & (arg != "carryover" | trials$depth[order(trials$row)] > 0)
+    apply_coding(coding, data, arg, call, used)[trials$row, , drop = FALSE]
   }, codings, names(codings))
   lacking <- function(arg) {
     if (is.null(coded[[arg]])) FALSE else !is.finite(rowSums(coded[[arg]]))

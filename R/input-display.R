@@ -85,13 +85,19 @@ display_positions <- function(people, columns, call) {
   )
 }
 
+stimuli_hint <- paste(
+  "If these columns name what each column of ratings rated, pass them as",
+  "`stimuli`, and the ratings as `order`"
+)
+
 abort_numbered_display <- function(columns, call) {
   abort_judgr("order", c(
     "The numbers in {.val {unname(columns)}} could say which item was shown at
      each place, or at which place each item was shown.",
-    i = "If they are items, paste each row together with {.val |} between them,
-         and pass that column as {.arg order}.",
-    i = "If they are places, name each column after its item."
+    i = "{stimuli_hint}.",
+    i = "If each column of ratings is always one item, and they are items, paste
+         each row together with {.val |}, and pass that as {.arg order}. If they
+         are places, name each column after its item."
   ), call = call)
 }
 
@@ -162,7 +168,8 @@ place_ratings <- function(shown, people, columns, rated, call) {
   of_block <- attr(at, "by") == "column" && !all(is.na(at))
   refuse(
     is.na(at) & !of_block, "lists {.val {item}}, which is not in {.arg items}",
-    paste("The items are", toString(item_names(people$data, columns), 200))
+    paste0("The items are ", toString(item_names(people$data, columns), 200),
+           ". ", stimuli_hint)
   )
   cells <- shown$cell + (at - 1) * nrow(rated)
   refuse(duplicated(cells, incomparables = NA), "lists {.val {item}} twice")

@@ -19,13 +19,10 @@ check_formula <- function(formula, data, arg, call, known = character()) {
   if (!rlang::is_formula(formula, scoped = TRUE, lhs = FALSE)) {
     abort_argument(formula, "a one-sided formula, such as ~ group", arg, call)
   }
-  for (name in setdiff(all.vars(formula), names(data))) {
+  for (name in setdiff(names(column_uses(formula)), names(data))) {
     value <- get0(name, environment(formula))
     if (!is.atomic(value) || length(value) != 1) {
-      abort_judgr("column", c(
-        "{.arg {arg}} names {.val {name}}, which is not a column of the data.",
-        i = "The columns are {.val {names(data)}}."
-      ), call = call)
+      abort_missing_column(data, name, arg, NULL, "data", call)
     }
     formula[[2]] <- do.call(
       substitute, list(formula[[2]], rlang::set_names(list(value), name))
@@ -90,10 +87,8 @@ same_call <- function(formula, known, arg) {
 check_terms <- function(terms, arg, call) {
   if (length(labels(terms)) == 0 || attr(terms, "intercept") == 0 ||
     !is.null(attr(terms, "offset"))) {
-    abort_judgr("formula", paste(
-      "{.arg {arg}} must have at least one term, keep its intercept,",
-      "and have no offset."
-    ), call = call)
+    abort_judgr("formula", "{.arg {arg}} must have at least one term, keep its
+      intercept, and have no offset.", call = call)
   }
 }
 
@@ -103,168 +98,24 @@ bare_formula <- function(formula) {
   formula
 }
 
-#' Work out how a formula codes the rows that it can be applied to
+#' The names in a formula, and what each is an argument of
 #'
-#' @param formula From `check_formula()`.
-#' @param rows Logical vector: the rows of `data` that count.
-#' @inheritParams check_formula
-#' @return List: the bare `terms`, `xlevels`, `contrasts` and `origins` that
-#'   code new data, and the `clocks` of any times; the columns' `centre` and
-#'   `spread`, named; the matrix that takes an intercept and those columns to
-#'   the `users`' own; the terms' `labels`; and the parts of `neutral_basis()`.
+#' @param expr Formula, or a part of one.
+#' @param use String: that for `expr` itself.
+#' @return Character vector of functions, named by variable. It has `""` for a
+#'   term that stands bare, and `"factor"` for any call that quotes a label.
 #' @noRd
-new_coding <- function(formula, data, rows, arg, call) {
-  known <- formula_values(formula, data)
-  rows <- rows & stats::complete.cases(known)
-  if (!any(rows)) {
-    abort_judgr(
-      "formula", "No rating has a value in every column of {.arg {arg}}.",
-      call = call
-    )
+column_uses <- function(expr, use = "") {
+  if (!is.call(expr)) {
+    name <- setdiff(all.vars(expr), "")
+    return(rlang::set_names(rep(use, length(name)), name))
   }
-  known <- known[rows, , drop = FALSE]
-  frame_at <- function(origins) {
-    stats::model.frame(formula, from_origins(known, origins),
-      drop.unused.levels = TRUE, na.action = stats::na.pass
-    )
+  expr <- bare_formula(expr)
+  called <- sub(".*::", "", deparse1(expr[[1]]))
+  if (use != "" || !called %in% c("~", "+", "-", "*", ":", "/", "^", "(")) {
+    use <- if (called != "C" && grepl('"', deparse1(expr))) "factor" else called
   }
-  frame <- with_formula_errors(arg, call, frame_at(NULL))
-  check_frame(frame, arg, call)
-  users <- stats::model.matrix(attr(frame, "terms"), frame)
-  origins <- find_origins(known, frame, users, frame_at)
-  frame <- frame_at(origins)
-  terms <- attr(frame, "terms")
-  x <- stats::model.matrix(terms, frame)
-  check_rank(x, frame, arg, call)
-  columns <- scale(x[, -1, drop = FALSE])
-  coding <- list(
-    terms = terms, xlevels = stats::.getXlevels(terms, frame),
-    contrasts = attr(x, "contrasts"), labels = labels(terms), origins = origins,
-    clocks = unlist(lapply(known, clock_of)),
-    centre = attr(columns, "scaled:center"),
-    spread = attr(columns, "scaled:scale"),
-    users = unname(qr.coef(qr(cbind(1, columns)), users))
-  )
-  c(coding, neutral_basis(frame, columns))
-}
-
-# The columns that a formula names, with SPSS's value labels as levels, and
-# empty text as missing.
-formula_values <- function(formula, data) {
-  values <- lapply(data[all.vars(formula)], function(x) {
-    x <- apply_value_labels(x)
-    if (is.character(x) || is.factor(x)) x[trimws(x) %in% ""] <- NA
-    x
-  })
-  vctrs::new_data_frame(values, n = nrow(data))
-}
-
-with_formula_errors <- function(arg, call, code) {
-  rlang::try_fetch(code, error = function(cause) {
-    abort_judgr(
-      "formula", "{.arg {arg}} cannot be applied to the data.",
-      parent = cause, call = call
-    )
-  })
-}
-
-is_category <- function(x) {
-  is.factor(x) || is.character(x) || is.logical(x)
-}
-
-# A factor with more levels than this is almost surely a column of labels.
-most_levels <- 50L
-
-check_frame <- function(frame, arg, call) {
-  for (name in names(frame)) {
-    x <- frame[[name]]
-    n <- vctrs::vec_unique_count(unclass(x))
-    problem <- if (!is_category(x) && !all(is.finite(x))) {
-      "is not a finite number in every row"
-    } else if (n == 1) {
-      "has only one value among the ratings that can be analysed"
-    } else if (is_category(x) && n > most_levels) {
-      "has {n} levels, and the limit is {most_levels}. If they are numbers,
-       convert the column"
-    }
-    if (!is.null(problem)) {
-      abort_judgr(
-        "formula", paste0("In {.arg {arg}}, {.val {name}} ", problem, "."),
-        call = call
-      )
-    }
-  }
-}
-
-check_rank <- function(x, frame, arg, call) {
-  found <- qr(cbind(1, scale(x[, -1, drop = FALSE], scale = FALSE)))
-  if (found$rank == ncol(x)) {
-    return(invisible())
-  }
-  terms <- attr(frame, "terms")
-  term <- attr(x, "assign")[found$pivot[[found$rank + 1]]]
-  factors <- Filter(is_category, frame[attr(terms, "factors")[, term] > 0])
-  cells <- if (length(factors) > 1) table(factors)
-  if (any(cells == 0)) {
-    empty <- which(cells == 0, arr.ind = TRUE)[1, ]
-    empty <- paste(names(factors), "=", Map(`[`, dimnames(cells), empty))
-    abort_judgr("empty_cell", c(
-      "No rating has {empty}, so {.val {labels(terms)[[term]]}} in {.arg {arg}}
-       cannot be estimated.",
-      i = "Leave that interaction out, or join its factors into one with
-           {.fn paste}."
-    ), call = call)
-  }
-  abort_judgr("confounded", c(
-    "In {.arg {arg}}, {.val {labels(terms)[[term]]}} is confounded with the
-     terms before it: they determine it.",
-    i = "Leave one of them out."
-  ), call = call)
-}
-
-# What a date or a time counts in.
-clock_of <- function(x) {
-  if (inherits(x, c("Date", "POSIXt"))) class(x)[[1]] else attr(x, "units")
-}
-
-check_clocks <- function(known, clocks, call) {
-  for (name in names(clocks)) {
-    clock <- clock_of(known[[name]]) %||% clocks[[name]]
-    if (!identical(clock, clocks[[name]])) {
-      abort_judgr(
-        "column", "Column {.val {name}} holds {clock}, but the fit's held
-                   {clocks[[name]]}.",
-        call = call
-      )
-    }
-  }
-}
-
-#' Apply a coding to some data
-#'
-#' @param coding List from `new_coding()`.
-#' @inheritParams check_formula
-#' @return Matrix of standardised columns, without the intercept, and with `NA`
-#'   in the rows that lack a value.
-#' @noRd
-apply_coding <- function(coding, data, arg, call) {
-  terms <- coding$terms
-  environment(terms) <- environment(terms) %||% globalenv()
-  x <- matrix(NA_real_, nrow(data), length(coding$centre))
-  with_formula_errors(arg, call, {
-    known <- formula_values(terms, data)
-    check_clocks(known, coding$clocks, call)
-    known <- from_origins(known, coding$origins)
-    rows <- stats::complete.cases(known)
-    if (any(rows)) {
-      known[] <- lapply(known, `attr<-`, "contrasts", NULL)
-      frame <- stats::model.frame(
-        terms, known[rows, , drop = FALSE],
-        xlev = coding$xlevels, na.action = stats::na.pass
-      )
-      full <- stats::model.matrix(terms, frame, coding$contrasts)
-      x[rows, ] <- scale(full[, -1, drop = FALSE], coding$centre, coding$spread)
-    }
-  })
-  x
+  # What follows the factor in C() names its contrasts.
+  parts <- if (called == "C") list(expr[[2]]) else unname(as.list(expr)[-1])
+  unlist(lapply(parts, column_uses, use))
 }

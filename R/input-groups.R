@@ -45,24 +45,19 @@ add_groups <- function(trials, data, names, call, needed = TRUE) {
   groups <- lapply(names, function(name) {
     x <- data[[find_column(data, name, "groups", NULL, "newdata", call)]]
     check_plain_column(x, name, call)
-    absent <- is.na(x) | trimws(label_text(x)) %in% c(NA, "")
+    absent <- is.na(x) | trimws(label_text(x)) %in% c(NA, "", no_value)
     lacking <- absent & !is.na(trials$rating)[order(trials$row)]
     if (needed && any(lacking)) {
       who <- trials$participants[trials$person[order(trials$row)]]
       abort_missing_cells(lacking, name, who, call)
     }
     known <- !absent[trials$row] & !left_out(trials)
-    found <- column_labels(vctrs::vec_slice(x, trials$row[known]), name,
-      call = call
-    )
+    found <- column_labels(vctrs::vec_slice(x, trials$row[known]), name)
     index <- replace(rep(NA_integer_, length(known)), known, found$index)
     list(name = name, labels = found$labels, index = index)
   })
-  if (length(groups) > 0) {
-    trials$groups <- rlang::set_names(
-      groups, sprintf("groups:%d", seq_along(groups))
-    )
-  }
+  names(groups) <- sprintf("groups:%d", seq_along(groups))
+  if (length(groups) > 0) trials$groups <- groups
   trials
 }
 

@@ -49,12 +49,16 @@ from_origins <- function(known, origins) {
 neutral_basis <- function(frame, columns) {
   categories <- vapply(frame, is_category, logical(1))
   contrasts <- lapply(frame[categories], function(x) {
-    helmert <- stats::contr.helmert(length(unique(x)))
+    x <- as.factor(x)
+    codes <- stats::contr.helmert(nlevels(x))
+    # The user may have kept only some contrasts, such as a linear trend.
+    own <- scale(as.matrix(stats::contrasts(x)), scale = FALSE)
+    if (ncol(own) < ncol(codes)) codes <- own %*% solve(chol(crossprod(own)))
     # Two levels are then one unit apart.
-    sweep(helmert, 2, sqrt(2 * colSums(helmert^2)), "/")
+    sweep(codes, 2, sqrt(2 * colSums(codes^2)), "/")
   })
-  neutral <- function(frame) {
-    z <- stats::model.matrix(attr(frame, "terms"), frame, contrasts)
+  neutral <- function(frame, codes = contrasts) {
+    z <- stats::model.matrix(attr(frame, "terms"), frame, codes)
     term <- attr(z, "assign")[-1]
     z <- scale(z[, -1, drop = FALSE], scale = FALSE)
     size <- sqrt(stats::ave(colMeans(z^2), term))
@@ -70,7 +74,7 @@ neutral_basis <- function(frame, columns) {
     if (ncol(x) > 1) qr.Q(qr(x)) else x
   })
   # Centring changes the model if an interaction lacks one of its main effects.
-  neutral(centred) %||% neutral(frame)
+  neutral(centred) %||% neutral(frame) %||% neutral(frame, NULL)
 }
 
 # The matrix that takes an intercept and a coding's columns to the neutral ones.

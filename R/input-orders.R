@@ -32,6 +32,8 @@
 #' @param allow_repeats Flag: may a person list an item twice, as in free
 #'   recall? Each mention then gets a row, and `repeats` in [mallows_fit()] says
 #'   which counts. Otherwise it is an error.
+#' @param items Vector of labels that are real items, though they look like
+#'   padding, as `0` or `"none"` may. Padding is an error unless it is in `na`.
 #' @inheritParams rankings_from_ranks
 #' @inherit rankings_from_ranks return seealso
 #' @examples
@@ -46,7 +48,7 @@
 rankings_from_orders <- function(data, places = NULL,
                                  participant = "participant", sep = NULL,
                                  ..., na = NULL, keep = TRUE,
-                                 allow_repeats = FALSE) {
+                                 allow_repeats = FALSE, items = NULL) {
   call <- rlang::current_env()
   check_no_dots(...)
   defaulted <- missing(participant)
@@ -65,10 +67,9 @@ rankings_from_orders <- function(data, places = NULL,
     listed_places(people$data[[columns]], people$who, call)
   } else {
     columns <- answer_columns(people, places, "places", call, keep)
-    cells <- answer_cells(people, columns)
-    table_places(cells, columns, data, places, sep, call)
+    table_places(people$data[columns], columns, data, places, sep, call)
   }
-  placed <- without_pads(placed, na)
+  placed <- without_pads(placed, na, items, call)
   if (length(columns) > 1) warn_if_ranks(placed, people$data, columns, data)
   new_rankings(people, placed, columns, keep, call, allow_repeats)
 }
@@ -85,29 +86,17 @@ table_places <- function(cells, columns, data, places, sep, call) {
   column_places(cells, sep, call)
 }
 
-# Padding that was not declared gets a warning. It stays unless someone lists it
-# twice, as no item can be.
-without_pads <- function(placed, na) {
-  placed <- vctrs::vec_slice(
-    placed, rep_len(!is_code(placed$item, na), nrow(placed))
-  )
-  pads <- if (nrow(placed) > 0) likely_pads(placed)
-  item <- label_text(placed$item)
-  twice <- item[duplicated(pair_ids(placed$cell, match(item, item)))]
-  dropped <- intersect(pads, twice)
+without_pads <- function(placed, na, items, call) {
+  placed <- placed[!is_code(placed$item, na) & !is.na(placed$item), ]
+  pads <- if (nrow(placed) > 0) setdiff(plain_pads(placed), label_text(items))
   if (length(pads) > 0) {
-    warn_judgr(
-      "padding",
-      c(
-        "{.val {pads}} seem{?s/} to fill places that were not used.",
-        i = if (length(dropped) > 0) {
-          "Left out {.val {dropped}}, which repeat{?s/}."
-        },
-        i = "If so, use {.code na = {deparse1(brief(pads))}}."
-      )
-    )
+    abort_judgr("padding", c(
+      "{.val {pads}} seem{?s/} to fill places that were not used.",
+      i = "If so, use {.code na = {deparse1(brief(pads))}}.",
+      i = "If it is a real item, use {.code items = {deparse1(brief(pads))}}."
+    ), call = call)
   }
-  vctrs::vec_slice(placed, !item %in% dropped)
+  placed
 }
 
 # A list or a vector becomes a table with one column of orderings.

@@ -18,9 +18,7 @@ check_not_choices <- function(data, call) {
   names <- fold_text(names(data))
   has <- function(...) all(c(...) %in% names)
   scored <- vapply(data, \(x) is.numeric(x) && setequal(x, -1:1), NA)
-  if (
-    has("best", "worst") || has("most", "least") || has("item") && any(scored)
-  ) {
+  if (any(has("best", "worst"), has("most", "least"), has("item") & scored)) {
     abort_choices(TRUE, call)
   }
   pairs <- list("winner", c("left", "right"), c("top_item", "bottom_item"))
@@ -34,12 +32,9 @@ check_not_sets <- function(person, cell, position, call) {
   position <- position[!is.na(position)]
   counts <- tabulate(match(position, sort(unique(position))))
   ends <- counts[c(1, length(counts))]
-  if (
-    mean(duplicated(cell)) > 0.3 &&
-      length(counts) %in% 2:3 &&
-      ends[[1]] == ends[[2]] &&
-      length(unique(cell)) > 3 * length(unique(person))
-  ) {
+  often <- mean(duplicated(cell)) > 0.3 &&
+    length(unique(cell)) > 3 * length(unique(person))
+  if (often && length(counts) %in% 2:3 && ends[[1]] == ends[[2]]) {
     abort_choices(length(counts) == 3, call)
   }
 }

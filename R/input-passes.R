@@ -52,7 +52,7 @@ recorded_passes <- function(people, items, orders, call) {
       listed_pass(people$data, columns, shown, call) %||%
         question_pass(people$data, columns, orders)
     } else if (length(items) == length(orders)) {
-      rep(seq_along(items), lengths(items))
+      part_of(columns, items)
     }
   }
   if (length(orders) == 1) pass <- rep(1L, length(columns))
@@ -67,11 +67,13 @@ listed_pass <- function(data, columns, shown, call) {
     at <- match_entries(label_text(unique(own$item)), data, columns, call)
     unique(at[!is.na(at)])
   })
-  if (!anyDuplicated(unlist(listed))) {
-    pass <- rep(seq_along(listed), lengths(listed))
-    pass <- pass[match(seq_along(columns), unlist(listed))]
-    if (!anyNA(pass)) pass
-  }
+  pass <- part_of(seq_along(columns), listed)
+  if (!anyDuplicated(unlist(listed)) && !anyNA(pass)) pass
+}
+
+# Which element of the list `parts` holds each of `x`?
+part_of <- function(x, parts) {
+  rep(seq_along(parts), lengths(parts))[match(x, unlist(parts))]
 }
 
 # As many questions as orders go together in turn.
@@ -82,9 +84,7 @@ question_pass <- function(data, columns, orders) {
       "Paired the orders {.val {sapply(orders, `[[`, 1)}} with the questions",
       "that start at {.val {sapply(questions, `[[`, 1)}}."
     ))
-    rep(seq_along(questions), lengths(questions))[match(
-      columns, unlist(questions)
-    )]
+    part_of(columns, questions)
   }
 }
 

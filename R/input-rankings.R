@@ -27,11 +27,7 @@ read_rankings <- function(data, prior, selections, unranked, recall = NULL,
     task <- c(
       list(items = items), lapply(groups, read_answers, items, unranked, call)
     )
-    task$set_aside <- do.call(
-      vctrs::vec_rbind,
-      lapply(unname(groups), `[[`, "set_aside")
-    )
-    if (NROW(task$set_aside) == 0) task$set_aside <- NULL
+    task$set_aside <- rbind(groups$witnesses$set_aside, groups$prior$set_aside)
     task
   })
   warn_of_spare_task(own)
@@ -59,7 +55,8 @@ ranking_rows <- function(data, selections, arg, call) {
   data <- check_data(data, arg, call)
   named <- selected_name(data, selections$position, "position", call)
   found <- fold_text(names(data)) %in% fold_text(named)
-  if (!any(vapply(data[found], is.numeric, NA))) check_not_choices(data, call)
+  placing <- function(x) is.numeric(x) && all(x > 0, na.rm = TRUE)
+  if (!any(vapply(data[found], placing, NA))) check_not_choices(data, call)
   columns <- ranking_columns(data, selections, counted, arg, call)
   who <- if (!is.null(columns$participant)) data[[columns$participant]]
   read <- function(role, reader, ...) {
@@ -69,22 +66,16 @@ ranking_rows <- function(data, selections, arg, call) {
   people <- read("participant", column_labels) %||%
     list(labels = 1L, index = rep(1L, nrow(data)))
   position <- read("position", column_numbers, who)
-  if (any(position <= 0, na.rm = TRUE)) {
-    if (setequal(position, -1:1)) abort_choices(TRUE, call)
-    abort_cells("position", "must hold positions above 0", position,
-      position <= 0 & !is.na(position), columns$position, who,
-      hint = c(
-        "If that is a code for an item that was not ranked, make it NA.",
-        "If positions count from 0, add 1 to them."
-      ), call = call
-    )
-  }
+  refuse_codes(
+    position, utils::head(unique(position[which(position <= 0)])),
+    columns$position, who, "count the positions from 1.", call,
+    class = "position", rule = "must hold positions above 0"
+  )
   count <- read("count", column_numbers, who, allow_missing = FALSE)
   odd <- if (!is.null(count)) count < 1 | count > 1e9 | count != round(count)
   if (any(odd)) {
     abort_cells("count", "must hold whole numbers of people, from 1 to 10^9",
-      count, odd, columns$count, who,
-      hint = "If it is not a count of people, use `count = NULL`.", call = call
+      count, odd, columns$count, who, call = call
     )
   }
   tasks <- read("task", column_labels, who)
@@ -109,26 +100,13 @@ ranking_columns <- function(data, selections, counted, arg, call) {
     name <- selected_name(data, count, "count", call)
     selections$count <- if (isTRUE(name %in% names(data))) name
   }
-  columns <- Map(function(selection, role) {
-    find_column(data, selection, role, if_null[[role]], arg, call)
-  }, selections, names(selections))
+  columns <- role_columns(data, selections, if_null, arg, call)
   if (is.null(count) && "count" %in% setdiff(names(data), unlist(columns))) {
-    columns$count <- "count"
-    if (!counted) warn_judgr("count", c(
-      "Column {.val count} of {.arg {arg}} is taken as the number of people who
-       gave each ordering.",
-      i = "Pass {.code count = count} to confirm that, or {.code count = NULL}
-           if it is something else."
-    ))
-  }
-  used <- unlist(columns)
-  shared <- used[used %in% used[duplicated(used)]]
-  if (length(shared) > 0) {
-    abort_judgr(
-      "column", "{.arg {names(shared)}} must name different columns, but
-      {.val {unique(shared)}} is used more than once.",
-      call = call
-    )
+    if (counted) {
+      return(c(columns, count = "count"))
+    }
+    inform_judgr("count", "Column {.val count} of {.arg {arg}} is not used. If
+      it says how many people gave each ordering, pass {.code count = count}.")
   }
   columns
 }
@@ -148,10 +126,8 @@ match_tasks <- function(own, other, call) {
   }
   spare <- label_text(other$task_labels[-found])
   if (length(spare) > 0) {
-    inform_judgr(
-      "prior", "{.arg data} has no rows for the task{?s} {.val {spare}}, so that
-      part of {.arg prior} is not used."
-    )
+    inform_judgr("prior", "{.arg data} has no rows for the task{?s}
+      {.val {spare}}, so that part of {.arg prior} is not used.")
   }
   found
 }

@@ -7,9 +7,8 @@
 #'
 #' Rank 1 comes first. Equal ranks are ties, and only the order of a person's
 #' ranks matters. An empty cell is an item left unranked and gets no row; say
-#' what that means with `unranked` when you fit. Ranks below 1 are an error and
-#' ranks above the number of items get a warning, because either may be a code
-#' for a missing answer: name such codes in `na`.
+#' what that means with `unranked` when you fit. A rank below 1, or a plain code
+#' such as 99, is an error: name it in `na`.
 #'
 #' @section Names of the items:
 #' Items are named by the first of these that is there:
@@ -20,13 +19,10 @@
 #'
 #' @section Other columns:
 #' Each person's other columns, such as sex and age, are repeated on their rows
-#' with their types and labels, ready for [compare_groups()]. By default:
-#' * Columns that seem to hold other ranking questions are left out, with a
-#'   message, so that the questions of one survey stack with [rbind()]. If one
-#'   is missed, as when many people tied its items, choose with `keep`.
-#' * A column named `participant`, `item`, `position`, `task` or `count` gets a
-#'   suffix, as in `count_1`, so that it cannot change a fit. `task` and `count`
-#'   keep their names if you select them in `keep`.
+#' with their types and labels, ready for [compare_groups()]. To stack several
+#' questions of a survey with [rbind()], give each the same `keep`. A column
+#' named `participant`, `item`, `position` or `task` gets a suffix, so that it
+#' cannot change a fit, unless you select `task` yourself.
 #'
 #' @param data Data frame or matrix with a row for each person, or a named
 #'   vector of one person's ranks.
@@ -137,20 +133,12 @@ is_place <- function(names) {
 }
 
 check_ranks <- function(ranks, columns, who, call) {
-  low <- which(colSums(ranks < 1, na.rm = TRUE) > 0)
-  if (length(low) > 0) {
-    x <- ranks[, low[[1]]]
-    from_zero <- all(rowSums(ranks == 0) %in% 1) && max(ranks) < ncol(ranks)
-    abort_cells(
-      "rank", "must hold ranks from 1 up", x, !is.na(x) & x < 1,
-      columns[[low[[1]]]], who,
-      hint = if (from_zero) {
-        "If ranks count from 0, add 1. If 0 means not ranked, use `na = 0`."
-      } else {
-        codes <- deparse(sort(unique(ranks[which(ranks < 1)])), nlines = 1)
-        paste0("If that means not ranked, use `na = ", codes, "`.")
-      },
-      call = call
+  codes <- Filter(function(code) code > ncol(ranks), plain_codes(c(t(ranks))))
+  codes <- sort(union(ranks[which(ranks < 1)], codes))
+  for (k in seq_along(columns)) {
+    refuse_codes(
+      ranks[, k], intersect(codes, ranks[, k]), columns[[k]], who,
+      "give each person's ranks from 1 up, as `rank()` does.", call, codes
     )
   }
   high <- which(ranks > ncol(ranks), arr.ind = TRUE)
@@ -184,7 +172,7 @@ new_rankings <- function(people, placed, columns, keep, call,
     abort_judgr("duplicate_item", c(
       "Participant {.val {label_text(who[person[again][1]])}} lists
        {.val {label_text(placed$item[again][1])}} more than once.",
-      i = "An ordering has each item once: remove the repeat. If the cells are
+      i = "If it fills unused places, name it in {.arg na}. If the cells are
            ranks with ties, use {.fn rankings_from_ranks}.",
       i = "For free recall, use {.code allow_repeats = TRUE}, and fit with
            {.arg repeats}."

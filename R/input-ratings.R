@@ -2,12 +2,7 @@
 max_lags <- 100L
 
 #' Find the columns of a rating study
-#'
-#' @param data Tibble.
-#' @param selections List of quosures or strings, named by role.
-#' @param data_arg String: the name of the data frame's argument.
-#' @param call Environment of the function that the user called.
-#' @return List of column names by role, with `NULL` for a role not in use.
+#' @inherit role_columns params return
 #' @noRd
 rating_columns <- function(data, selections, data_arg = "data",
                            call = caller_env()) {
@@ -20,38 +15,33 @@ rating_columns <- function(data, selections, data_arg = "data",
     ),
     run = "there were no breaks", dimension = "there is one rating scale"
   )
-  columns <- Map(function(selection, role) {
-    # In new data, the fit has already settled which roles are in use.
-    meaning <- if (data_arg == "data") if_null[[role]]
-    if (!is.null(selection)) {
-      find_column(data, selection, role, meaning, data_arg, call)
-    }
-  }, selections, names(selections))
-  used <- unlist(columns)
-  shared <- used[used %in% used[duplicated(used)]]
-  if (length(shared) > 0) {
-    abort_judgr("column", paste(
-      "{.arg {names(shared)}} must name different columns,",
-      "but {.val {unique(shared)}} is used more than once."
-    ), call = call)
-  }
-  columns
+  # In new data, the fit has already settled which roles are in use.
+  if (data_arg != "data") if_null <- NULL
+  role_columns(data, selections, if_null, data_arg, call)
 }
 
-check_in_range <- function(trials, range, column, call) {
+#' Refuse ratings outside the `range` or, without one, any that are plain codes
+#' @param trials List from `new_trials()`.
+#' @param range Two numbers, or `NULL`.
+#' @param known Double vector of ratings that are taken to be real.
+#' @inheritParams column_numbers
+#' @noRd
+check_on_scale <- function(trials, range, column, call, known = NULL) {
   by_row <- order(trials$row)
   x <- trials$rating[by_row]
-  bad <- !is.na(x) & (x < range[[1]] | x > range[[2]])
-  if (any(bad)) {
-    rule <- paste("must hold ratings from", range[[1]], "to", range[[2]])
-    abort_cells("range", rule, x, bad, column,
-      trials$participants[trials$person[by_row]],
-      hint = paste0(
-        "If that is a code for no answer, read the file with `na = ",
-        deparse1(utils::head(unique(x[bad]))), "`, or set it to NA."
-      ), call = call
+  refuse <- function(codes, ...) {
+    refuse_codes(
+      x, codes, column, trials$participants[trials$person[by_row]],
+      "fit with a `range` that includes it.", call, ...
     )
   }
+  if (is.null(range)) {
+    return(refuse(setdiff(plain_codes(c(known, trials$rating)), known)))
+  }
+  refuse(
+    utils::head(unique(x[which(x < range[[1]] | x > range[[2]])])),
+    class = "range", rule = paste("must be from", range[[1]], "to", range[[2]])
+  )
 }
 
 #' Check a long data frame of ratings and code it as integers
@@ -76,16 +66,8 @@ read_trials <- function(data, columns, call = caller_env()) {
   stimuli <- read("stimulus", column_labels) %||% alike
   rating <- read("rating", column_numbers)
   trial <- read("trial", column_numbers, allow_missing = FALSE)
-  runs <- rlang::try_fetch(
-    read("run", column_labels),
-    judgr_error_missing = function(cause) {
-      abort_judgr("missing", c(
-        "Each trial needs a {.arg run}.",
-        i = "If the rows are in the order of presentation, use
-             {.code trial = NULL} in its place."
-      ), parent = cause, call = call)
-    }
-  )
+  runs <- read("run", column_labels, hint = "If the rows are in the order of
+    presentation, `trial = NULL` needs no `run`.")
 
   row <- order_trials(people, trial, runs, columns, data, call)
   person <- people$index[row]
@@ -126,25 +108,14 @@ order_trials <- function(people, trial, runs, columns, data, call) {
 # factor by its levels, and text by the numbers in it.
 run_sequence <- function(runs, column, call) {
   labels <- runs$labels
-  if (!is.character(labels) && !is.factor(labels)) {
-    return(runs$index)
-  }
   text <- as.character(labels)
-  numbers <- suppressWarnings(as.double(sub("^[^0-9-]*", "", text)))
+  numbers <- abs(text_numbers(sub("^[^0-9-]*", "", text)))
   one_stem <- length(unique(sub("[0-9.-]+$", "", text))) == 1
   numbered <- all(one_stem, !is.na(numbers), !duplicated(numbers))
-  if (is.factor(labels)) {
-    # factor() sorts its levels as text, which puts "run 10" before "run 2".
-    if (numbered && is.unsorted(abs(numbers)) && !is.unsorted(text)) {
-      inform_judgr("run_order", c(
-        "!" = "The levels of column {.val {column}} put the runs in the order
-               {.val {text}}, which is not that of their numbers.",
-        i = "If that is wrong, reorder the levels or use {.fn as.character}."
-      ))
-    }
-    return(runs$index)
-  }
-  if (!numbered) {
+  # factor() sorts its levels as text, which puts "run 10" before "run 2".
+  missorted <- is.factor(labels) && numbered && !is.unsorted(text) &&
+    is.unsorted(numbers)
+  if (missorted || is.character(labels) && !numbered) {
     abort_judgr("run_order", c(
       "Trial numbers restart in each run, and the labels {.val {labels}} in
        column {.val {column}} do not say which run came first.",
@@ -152,7 +123,7 @@ run_sequence <- function(runs, column, call) {
            or number each participant's trials straight through."
     ), call = call)
   }
-  abs(numbers)[runs$index]
+  if (is.character(labels)) numbers[runs$index] else runs$index
 }
 
 abort_duplicate_trials <- function(rows, people, trial, columns, data, call) {
@@ -168,10 +139,11 @@ abort_duplicate_trials <- function(rows, people, trial, columns, data, call) {
       'Gorilla counts afresh in each display.
        Use {.code trial = "Event Index"}.'
     } else {
-      "If numbers restart in each block, use {.code trial = NULL} for rows that
-       are in the order of presentation, or name the block column with
-       {.arg run}."
+      "If one person's numbers restart in each block, use {.code trial = NULL}
+       for rows in the order of presentation, or name the blocks as {.arg run}."
     },
+    i = "If different people share an id, as when each group is numbered from 1,
+         give each their own, as with {.code paste(group, id)}.",
     i = "If a trial has several rows, keep the one with the rating."
   ), call = call)
 }

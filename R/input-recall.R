@@ -5,10 +5,8 @@ check_recall <- function(items, repeats, call = caller_env()) {
   labels <- is.atomic(items) &&
     all(length(items) > 1, !is.na(items), !duplicated(items))
   if (!is.null(items) && !labels && !is.data.frame(items)) {
-    abort_argument(
-      items, "two or more different labels, or a data frame of them", "items",
-      call
-    )
+    wanted <- "two or more different labels, or a data frame of them"
+    abort_argument(items, wanted, "items", call)
   }
   list(items = items, repeats = repeats)
 }
@@ -37,15 +35,11 @@ studied_items <- function(items, rows, k, call) {
   items <- column_labels(unname(items), "items", call = call)$labels
   given <- rows$items$labels[unique(rows$items$index[rows$by_task[[k]]])]
   if (sum(!is.na(match_labels(given, items))) < 2) {
-    abort_judgr(
-      "items",
-      c(
-        "{.arg items} has fewer than two of the items in the
-         data{in_task(rows$task_labels[k])}.",
-        i = "The data have {.val {label_text(given)}}. Check the spelling."
-      ),
-      call = call
-    )
+    abort_judgr("items", c(
+      "{.arg items} has fewer than two of the items in the
+       data{in_task(rows$task_labels[k])}.",
+      i = "The data have {.val {label_text(given)}}. Check the spelling."
+    ), call = call)
   }
   items
 }
@@ -63,9 +57,8 @@ keep_recalled <- function(rows, studied, recall) {
   reason <- rep(NA_character_, length(item))
   if (!is.null(recall$repeats)) {
     sorted <- order(rows$position, decreasing = recall$repeats == "last")
-    reason[sorted[duplicated(pair_ids(rows$people$index, item)[
-      sorted
-    ])]] <- "repeat"
+    again <- duplicated(pair_ids(rows$people$index, item)[sorted])
+    reason[sorted[again]] <- "repeat"
   }
   if (!is.null(studied)) {
     reason[is.na(match_labels(rows$items$labels, studied))[item]] <- "intrusion"
@@ -79,11 +72,8 @@ keep_recalled <- function(rows, studied, recall) {
     item = label_text(rows$items$labels)[item[!kept]], reason = reason[!kept],
     row = rows$row[!kept], arg = rows$arg
   )
-  rows[c("row", "position", "count")] <- lapply(
-    rows[c("row", "position", "count")],
-    `[`,
-    kept
-  )
+  per_row <- c("row", "position", "count")
+  rows[per_row] <- lapply(rows[per_row], `[`, kept)
   rows$people$index <- rows$people$index[kept]
   rows$items$index <- item[kept]
   rows

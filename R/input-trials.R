@@ -40,6 +40,9 @@
 #'   as `order` or `participant` are left out.
 #' @param order Columns with the display order, or a character vector of items;
 #'   or a `list()` of those, one for each pass.
+#' @param stimuli Columns that name what each of `items` rated, if that differs
+#'   between people, as in an MTurk batch. Both must run from first place to
+#'   last, and `order` is then `items` again.
 #' @inheritParams rankings_from_ranks
 #' @return A tibble of `participant`, `trial`, `stimulus` and `rating`, ready
 #'   for [i3_fit()] and [i3_mixed()]. Ratings on a scale of words stay text.
@@ -58,7 +61,7 @@
 #' ratings_from_wide(tasting, tea:cocoa, order = c(coffee, tea, cocoa))
 #' @export
 ratings_from_wide <- function(data, items, order, participant = "participant",
-                              ..., na = NULL) {
+                              ..., na = NULL, stimuli = NULL) {
   call <- rlang::current_env()
   check_no_dots(...)
   defaulted <- missing(participant)
@@ -70,15 +73,16 @@ ratings_from_wide <- function(data, items, order, participant = "participant",
   passes <- read_passes(people, items, rlang::enquo(order), call)
   columns <- unlist(passes$items)
   ratings <- wide_ratings(people, columns, call)
-  stimuli <- stimulus_names(people$data, passes$sets %||% passes$items)
+  stimuli <- wide_stimuli(people, passes, rlang::enquo(stimuli), call)
   trials <- order_ratings(people, passes, !is.na(ratings), call)
-  check_answered(trials$cell, people$who, "trials", call)
-
+  cells <- cbind(trials$cell, trials$item)
+  shown <- !is.na(stimuli[cells]) | !is.na(ratings[cells])
+  person <- trials$cell[shown]
+  check_answered(person, people$who, "trials", call)
   result <- tibble::tibble(
-    participant = vctrs::vec_slice(people$who, trials$cell),
-    trial = sequence(tabulate(trials$cell)),
-    stimulus = unname(stimuli[columns])[trials$item],
-    rating = ratings[cbind(trials$cell, trials$item)]
+    participant = vctrs::vec_slice(people$who, person),
+    trial = sequence(tabulate(person)),
+    stimulus = stimuli[cells][shown], rating = ratings[cells][shown]
   )
   inform_trials(result)
   result
@@ -113,10 +117,8 @@ read_passes <- function(people, items, orders, call) {
   if (!stated) items <- lapply(items, function(own) own[!own %in% entries])
   twice <- unlist(items)[duplicated(unlist(items))]
   if (length(twice) > 0) {
-    abort_judgr(
-      "column", "{.arg items} has {.val {twice[[1]]}} in more than one pass.",
-      call = call
-    )
+    problem <- "{.arg items} has {.val {twice[[1]]}} in more than one pass."
+    abort_judgr("column", problem, call = call)
   }
   (if (stated) stated_passes else recorded_passes)(people, items, orders, call)
 }
@@ -144,6 +146,24 @@ wide_ratings <- function(people, columns, call) {
       matrix(text, nrow(people$data))
     }
   )
+}
+
+# A matrix like that of `wide_ratings()`, of what was rated.
+wide_stimuli <- function(people, passes, selection, call) {
+  data <- people$data
+  columns <- unlist(passes$items)
+  if (rlang::quo_is_null(selection)) {
+    names <- stimulus_names(data, passes$sets %||% passes$items)[columns]
+    return(matrix(names, nrow(data), length(names), byrow = TRUE))
+  }
+  named <- find_columns(data, selection, "stimuli", call)
+  if (length(named) != length(columns)) {
+    abort_judgr("column", "{.arg stimuli} must have a column for each of the
+      {length(columns)} in {.arg items}, not {length(named)}.", call = call)
+  }
+  check_place_order(data, columns, "items", call)
+  check_place_order(data, named, "stimuli", call)
+  matrix(join_items(data[named]), nrow(data))
 }
 
 # The trials in order: each one's person (`cell`) and column (`item`).

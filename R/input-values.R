@@ -58,12 +58,10 @@ word_numbers <- function(x, column, who, call) {
     return(scores[index])
   }
   worded <- used & is.na(text_numbers(text))
-  unread <- is.na(numbers) & !text %in% missing_words
+  unread <- used & is.na(numbers) & !text %in% missing_words
   numbers[unread] <- sole_numbers(text[unread])
-  bad <- used &
-    unread &
-    is.na(numbers) &
-    !grepl("^[{]\"[^\"]*\":(\"\"|null)[}]$", text)
+  unanswered <- grepl("^\\[?[{]\"[^\"]*\":(\"\"|null)[}]]?$", text)
+  bad <- unread & is.na(numbers) & !unanswered
   if (any(bad) || all(is.na(numbers[used]))) {
     abort_cells("not_numeric", "must hold numbers", x,
       index %in% which(if (any(bad)) bad else used), column, who,
@@ -92,28 +90,25 @@ level_scores <- function(numbers, absent) {
   if (length(shift) <= 1) steps + c(shift, 0)[[1]]
 }
 
+# What to do about words of these kinds, where numbers should be.
+word_hints <- c(
+  '^[{]"' = "A cell with several answers needs a row for each: read the file
+    with recipe = \"jspsych_survey\".",
+  '^\\[[{]"' = "That is JSON. Take the answer out with jsonlite::fromJSON().",
+  "[0-9]:[0-9]{2}" = "If these are times, convert them with as.POSIXct().",
+  "^[-+]?[0-9.]*,[0-9,.]+$" = "A comma here could mark decimals, thousands or
+    several answers. Write the numbers with a decimal point and no other marks."
+)
+
 # What to do about a column's distinct values, `text`, of which some are
 # `words`.
 number_hint <- function(text, words, column) {
-  if (any(grepl("^[{]\"", words))) {
-    return(paste(
-      "A cell with several answers needs a row for each: read the file with",
-      "recipe = \"jspsych_survey\"."
-    ))
-  }
-  if (length(words) > 0 && all(grepl("^[-+]?[0-9.]*,[0-9,.]+$", words))) {
-    return(paste(
-      "A comma here could mark decimals, thousands or several answers.",
-      "Write the numbers with a decimal point and no other marks."
-    ))
-  }
-  c(
+  kind <- Find(function(kind) any(grepl(kind, words)), names(word_hints))
+  c(word_hints[kind], if (is.null(kind)) c(
     if (is_word_scale(text)) likert_hint(text, column),
-    paste(
-      "Remove rows that are not trials, such as instructions. If a word means",
-      "no answer, name it in `na` when you read the file."
-    )
-  )
+    "Remove rows that are not trials, such as instructions. If a word means no
+     answer, name it in `na` when you read the file."
+  ))
 }
 
 # Could these distinct values be the points of a scale?
@@ -135,12 +130,14 @@ likert_hint <- function(text, column) {
 
 #' Code a column of labels as integers
 #'
+#' @param hint String: another way on, if a label is missing.
 #' @inheritParams column_numbers
 #' @return List: `labels`, the distinct values in their own type (a factor for
 #'   a labelled vector), sorted the same way in every locale; and `index`, each
 #'   row's place in `labels`.
 #' @noRd
-column_labels <- function(x, column, who = NULL, call = caller_env()) {
+column_labels <- function(x, column, who = NULL, hint = NULL,
+                          call = caller_env()) {
   check_plain_column(x, column, call)
   x <- apply_value_labels(x)
   labels <- vctrs::vec_unique(unname(x))
@@ -150,8 +147,8 @@ column_labels <- function(x, column, who = NULL, call = caller_env()) {
   index <- vctrs::vec_match(x, labels)
   worded <- is.character(labels) || is.factor(labels)
   folded <- if (worded) fold_text(as.character(labels))
-  absent <- if (worded) is.na(folded) | folded == "" else is.na(labels)
-  if (any(absent)) abort_missing_cells(absent[index], column, who, call)
+  absent <- if (worded) folded %in% c(NA, "", "n/a") else is.na(labels)
+  if (any(absent)) abort_missing_cells(absent[index], column, who, call, hint)
   folded <- sub("(?<=[a-z])[.]$", "", folded, perl = TRUE)
   if (anyDuplicated(folded)) inform_similar(labels, folded, column)
   list(labels = labels, index = index)
@@ -170,12 +167,8 @@ inform_similar <- function(labels, folded, column) {
 
 check_plain_column <- function(x, column, call) {
   if (!is.atomic(x) || !is.null(dim(x)) || is.complex(x) || is.raw(x)) {
-    abort_judgr(
-      "column",
-      "Column {.val {column}} must hold one number or label per row, not
-       {.obj_type_friendly {x}}.",
-      call = call
-    )
+    abort_judgr("column", "Column {.val {column}} must hold one number or label
+      per row, not {.obj_type_friendly {x}}.", call = call)
   }
   if (inherits(x, "integer64") && !isNamespaceLoaded("bit64")) {
     abort_judgr("column", c(
@@ -185,9 +178,9 @@ check_plain_column <- function(x, column, call) {
   }
 }
 
-abort_missing_cells <- function(bad, column, who, call) {
+abort_missing_cells <- function(bad, column, who, call, hint = NULL) {
   abort_cells("missing", "must not have missing values", NULL, bad, column, who,
-    hint = "Fill those cells in, or remove their rows.", call = call
+    hint = c("Fill those cells in, or remove their rows.", hint), call = call
   )
 }
 
@@ -201,6 +194,7 @@ abort_missing_cells <- function(bad, column, who, call) {
 #' @inheritParams column_numbers
 #' @noRd
 abort_cells <- function(class, rule, x, bad, column, who, hint = NULL, call) {
+  hint <- gsub("\n +", " ", hint)
   abort_judgr(class, c(
     "Column {.val {column}} {rule}.",
     x = paste0(

@@ -38,10 +38,8 @@ read_people <- function(data, participant, defaulted, na, call) {
   if (is.matrix(data)) data <- as.data.frame(unclass(data))
   data <- check_data(data, call = call)
   if (!rlang::is_dictionaryish(data)) {
-    abort_judgr(
-      "column", "Each column of {.arg data} needs a name of its own.",
-      call = call
-    )
+    problem <- "Each column of {.arg data} needs a name of its own."
+    abort_judgr("column", problem, call = call)
   }
   column <- if (!defaulted || "participant" %in% fold_text(names(data))) {
     find_column(
@@ -95,10 +93,8 @@ answer_columns <- function(people, selection, arg, call, keep = NULL) {
     ))
   }
   if (length(columns) == 0) {
-    abort_judgr(
-      "column", "{.arg {arg}} selects only the participants' column.",
-      call = call
-    )
+    problem <- "{.arg {arg}} selects only the participants' column."
+    abort_judgr("column", problem, call = call)
   }
   for (column in columns) check_plain_column(data[[column]], column, call)
   columns[!typed]
@@ -129,7 +125,7 @@ check_no_ids <- function(people, arg, call) {
 # Some columns, with NA for the codes that the user declared.
 answer_cells <- function(people, columns) {
   data <- people$data[columns]
-  data[] <- lapply(data, blank_codes, people$na)
+  data[] <- lapply(data, function(x) replace(x, is_code(x, people$na), NA))
   data
 }
 

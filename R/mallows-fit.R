@@ -93,7 +93,7 @@
 #' @param ... Not used. The arguments after it must be named in full.
 #' @param count Column of `data`, as a bare name or a string, or `NULL`: how
 #'   many people gave each participant's ordering, as in [read_preflib()]. If
-#'   you do not pass it, a column named `count` is used, with a message.
+#'   you do not pass it, only that function's column is used.
 #' @param warmup Whole number of sweeps to discard at the start of each chain. A
 #'   sweep moves every item once.
 #' @param thin Whole number of sweeps for each draw that is kept. `NULL` starts

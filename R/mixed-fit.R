@@ -148,7 +148,7 @@
 #'   the section on real raters.
 #' @param conditions A one-sided formula over columns of `data`, such as
 #'   `~ label * group + poly(size, 2)`, or `NULL`. See the section on
-#'   experiments.
+#'   experiments, and `vignette("data-in")` for how columns are read.
 #' @param groups Columns of `data`, in [tidyselect][tidyselect::language]
 #'   syntax, such as `verb` or `c(site, speaker)`, or `NULL`. See the section on
 #'   groups.

@@ -1,8 +1,7 @@
 # Every doubt is printed with the fit. While fitting, the grave ones are also
 # warnings, and the rest are messages unless they are quiet.
 grave_doubts <- c(
-  "convergence", "small_ridge", "noiseless", "doubled", "code",
-  "implausible",
+  "convergence", "small_ridge", "noiseless", "doubled", "implausible",
   "confounded_run", "confounded_order"
 )
 quiet_doubts <- c(
@@ -54,7 +53,6 @@ stray_doubt <- function(trials) {
   if (length(rating) < 30) {
     return(NULL)
   }
-  codes <- likely_codes(rating)
   # Two thousand ratings show where the bulk lies, if the ends are among them.
   some <- rating[seq.int(
     1, length(rating), length.out = min(length(rating), 2000)
@@ -62,17 +60,7 @@ stray_doubt <- function(trials) {
   bulk <- bulk_range(c(some, range(rating, na.rm = TRUE)))
   if (any(is.finite(bulk))) bulk <- bulk_range(rating)
   stray <- which(rating < bulk[[1]] | rating > bulk[[2]])
-  if (length(codes) > 0) {
-    coded <- which(rating %in% codes)
-    doubt(
-      "code", "{length(coded)} rating{?s} {?is/are} {.or {codes}}, off the end
-        of the scale that the others form. If that means no answer, read the
-        file with `na = {deparse1(codes)}`, or set it to NA. If not, state the
-        `range`.",
-      trials$participants[trials$person[coded]],
-      trials$stimuli[trials$stimulus[coded]]
-    )
-  } else if (length(stray) > 0) {
+  if (length(stray) > 0) {
     doubt(
       "stray", "{length(stray)} rating{?s} {?is/are} far from all the rest, such
         as {format_signif(rating[[stray[[1]]]], 6)}, and can sway the whole fit.

@@ -132,16 +132,6 @@ explain_rows <- function(fit, newdata = NULL, call = caller_env()) {
   lapply(columns, `[`, order(trials$row))
 }
 
-read_new_trials <- function(fit, newdata, call) {
-  newdata <- check_data(newdata, "newdata", call)
-  columns <- rating_columns(newdata, fit$columns, "newdata", call)
-  trials <- read_trials(newdata, columns, call)
-  # A trial with no rating may have a level of its own, as it might in the fit.
-  rated <- !is.na(trials$rating)[order(trials$row)]
-  trials <- add_covariates(trials, newdata, fit$trials$codings, call, rated)
-  add_groups(trials, newdata, fit$settings$groups, call, FALSE)
-}
-
 warn_new_participants <- function(participants, known) {
   new <- setdiff(label_text(participants), label_text(known))
   if (length(new) > 0) {

@@ -30,9 +30,18 @@ report_conditions <- function(fit, style) {
 
 # "group:time" reads "group × time".
 term_words <- function(labels, style) {
-  vapply(strsplit(labels, "(?<!:):(?!:)", perl = TRUE), function(parts) {
-    paste(style$label(gsub("`", "", parts)), collapse = " \u00d7 ")
+  vapply(lapply(labels, str2lang), function(term) {
+    paste(style$label(term_parts(term)), collapse = " \u00d7 ")
   }, character(1))
+}
+
+# The variables of a term, named as in a model frame. A name may hold a colon.
+term_parts <- function(term) {
+  if (rlang::is_call(term, ":")) {
+    unlist(lapply(term[-1], term_parts))
+  } else {
+    if (is.symbol(term)) as.character(term) else deparse1(term)
+  }
 }
 
 report_condition_methods <- function(fit, style) {
@@ -98,7 +107,7 @@ report_condition_results <- function(fit, style) {
   tests <- condition_tests(fit)
   sizes <- term_sizes(fit)
   vapply(seq_len(nrow(tests)), function(k) {
-    interaction <- grepl("(?<!:):(?!:)", tests$term[[k]], perl = TRUE)
+    interaction <- rlang::is_call(str2lang(tests$term[[k]]), ":")
     found <- tests$p.value[[k]] < 0.05
     term <- term_words(tests$term[[k]], style)
     test <- paste0(
@@ -158,7 +167,7 @@ term_sizes <- function(fit) {
       return(NULL)
     }
     contrast <- c(0, (coding$term == k) / coding$unit)
-    label <- gsub("`", "", coding$labels[[k]])
+    label <- term_parts(str2lang(coding$labels[[k]]))
     logical <- identical(attr(coding$terms, "dataClasses")[[label]], "logical")
     c(
       effect_table(fit, rbind(contrast), 0.95),

@@ -84,7 +84,7 @@ Plots then pool the tasks of each kind.}
 
 \item{count}{Column of \code{data}, as a bare name or a string, or \code{NULL}: how
 many people gave each participant's ordering, as in \code{\link[=read_preflib]{read_preflib()}}. If
-you do not pass it, a column named \code{count} is used, with a message.}
+you do not pass it, only that function's column is used.}
 
 \item{unranked}{String, needed if anyone left an item out: \code{"last"} if such
 items belong after all that the person placed, as in a top-3 list, or

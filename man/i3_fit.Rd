@@ -54,8 +54,8 @@ many standard deviations of the ratings.}
 \item{max_iterations}{Whole number: give up, with a warning, after this many.}
 
 \item{range}{Two numbers: the lowest and highest possible rating, outside
-which a rating is an error. With \code{NULL}, values that look like codes for no
-answer, such as -9 or 99 beside a scale from 1 to 7, get a warning.}
+which a rating is an error. With \code{NULL}, so is a plain code for no answer,
+such as -9 or 99 beside a scale from 1 to 7.}
 }
 \value{
 A list of class \code{i3_fit}. Read it with \code{\link[=impressions]{impressions()}},

@@ -66,7 +66,7 @@ the section on real raters.}
 
 \item{conditions}{A one-sided formula over columns of \code{data}, such as
 \code{~ label * group + poly(size, 2)}, or \code{NULL}. See the section on
-experiments.}
+experiments, and \code{vignette("data-in")} for how columns are read.}
 
 \item{carryover}{A one-sided formula: what the pull of the previous trial may
 depend on. The fit then always has lags. See \code{\link[=carryover_tests]{carryover_tests()}}.}
@@ -75,8 +75,8 @@ depend on. The fit then always has lags. See \code{\link[=carryover_tests]{carry
 for each of several. They are fitted apart: see \code{\link[=one_dimension]{one_dimension()}}.}
 
 \item{range}{Two numbers: the lowest and highest possible rating, outside
-which a rating is an error. With \code{NULL}, values that look like codes for no
-answer, such as -9 or 99 beside a scale from 1 to 7, get a warning.}
+which a rating is an error. With \code{NULL}, so is a plain code for no answer,
+such as -9 or 99 beside a scale from 1 to 7.}
 
 \item{family}{String: \code{"auto"}, \code{"gaussian"}, \code{"ordinal"} or \code{"monotone"}.
 See the section on scales.}

@@ -65,7 +65,7 @@ keep from each.}
 
 \item{count}{Column of \code{data}, as a bare name or a string, or \code{NULL}: how
 many people gave each participant's ordering, as in \code{\link[=read_preflib]{read_preflib()}}. If
-you do not pass it, a column named \code{count} is used, with a message.}
+you do not pass it, only that function's column is used.}
 
 \item{warmup}{Whole number of sweeps to discard at the start of each chain. A
 sweep moves every item once.}

@@ -12,7 +12,8 @@ rankings_from_orders(
   ...,
   na = NULL,
   keep = TRUE,
-  allow_repeats = FALSE
+  allow_repeats = FALSE,
+  items = NULL
 )
 }
 \arguments{
@@ -41,6 +42,9 @@ or the columns to keep, in \link[tidyselect:language]{tidyselect} syntax.}
 \item{allow_repeats}{Flag: may a person list an item twice, as in free
 recall? Each mention then gets a row, and \code{repeats} in \code{\link[=mallows_fit]{mallows_fit()}} says
 which counts. Otherwise it is an error.}
+
+\item{items}{Vector of labels that are real items, though they look like
+padding, as \code{0} or \code{"none"} may. Padding is an error unless it is in \code{na}.}
 }
 \value{
 A tibble of \code{participant}, \code{item} and \code{position}, and then the kept
@@ -74,15 +78,10 @@ Delimited cells may list 50,000,000 items in all.
 \section{Other columns}{
 
 Each person's other columns, such as sex and age, are repeated on their rows
-with their types and labels, ready for \code{\link[=compare_groups]{compare_groups()}}. By default:
-\itemize{
-\item Columns that seem to hold other ranking questions are left out, with a
-message, so that the questions of one survey stack with \code{\link[=rbind]{rbind()}}. If one
-is missed, as when many people tied its items, choose with \code{keep}.
-\item A column named \code{participant}, \code{item}, \code{position}, \code{task} or \code{count} gets a
-suffix, as in \code{count_1}, so that it cannot change a fit. \code{task} and \code{count}
-keep their names if you select them in \code{keep}.
-}
+with their types and labels, ready for \code{\link[=compare_groups]{compare_groups()}}. To stack several
+questions of a survey with \code{\link[=rbind]{rbind()}}, give each the same \code{keep}. A column
+named \code{participant}, \code{item}, \code{position} or \code{task} gets a suffix, so that it
+cannot change a fit, unless you select \code{task} yourself.
 }
 
 \examples{

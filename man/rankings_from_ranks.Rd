@@ -45,9 +45,8 @@ can look alike, and confusing them gives different rankings.
 \details{
 Rank 1 comes first. Equal ranks are ties, and only the order of a person's
 ranks matters. An empty cell is an item left unranked and gets no row; say
-what that means with \code{unranked} when you fit. Ranks below 1 are an error and
-ranks above the number of items get a warning, because either may be a code
-for a missing answer: name such codes in \code{na}.
+what that means with \code{unranked} when you fit. A rank below 1, or a plain code
+such as 99, is an error: name it in \code{na}.
 }
 \section{Names of the items}{
 
@@ -63,15 +62,10 @@ columns share, provided that it tells them apart;
 \section{Other columns}{
 
 Each person's other columns, such as sex and age, are repeated on their rows
-with their types and labels, ready for \code{\link[=compare_groups]{compare_groups()}}. By default:
-\itemize{
-\item Columns that seem to hold other ranking questions are left out, with a
-message, so that the questions of one survey stack with \code{\link[=rbind]{rbind()}}. If one
-is missed, as when many people tied its items, choose with \code{keep}.
-\item A column named \code{participant}, \code{item}, \code{position}, \code{task} or \code{count} gets a
-suffix, as in \code{count_1}, so that it cannot change a fit. \code{task} and \code{count}
-keep their names if you select them in \code{keep}.
-}
+with their types and labels, ready for \code{\link[=compare_groups]{compare_groups()}}. To stack several
+questions of a survey with \code{\link[=rbind]{rbind()}}, give each the same \code{keep}. A column
+named \code{participant}, \code{item}, \code{position} or \code{task} gets a suffix, so that it
+cannot change a fit, unless you select \code{task} yourself.
 }
 
 \examples{

@@ -10,7 +10,8 @@ ratings_from_wide(
   order,
   participant = "participant",
   ...,
-  na = NULL
+  na = NULL,
+  stimuli = NULL
 )
 }
 \arguments{
@@ -31,6 +32,10 @@ names or numbers.}
 
 \item{na}{Vector of the codes that stand for no answer or fill an unused
 place, such as \code{0} or \code{"skipped"}.}
+
+\item{stimuli}{Columns that name what each of \code{items} rated, if that differs
+between people, as in an MTurk batch. Both must run from first place to
+last, and \code{order} is then \code{items} again.}
 }
 \value{
 A tibble of \code{participant}, \code{trial}, \code{stimulus} and \code{rating}, ready

@@ -1,6 +1,6 @@
 # What judgr's report templates share: reading data as their parameters say, and
 # setting numbered tables and figures in APA style. Reports that users have
-# drafted source this file, so its functions are permanent.
+# drafted source this file, so its functions are part of the interface.
 
 # Messages and warnings go to the console. The limits of a fit are in its prose.
 to_console <- if (utils::packageVersion("knitr") >= "1.42") NA else FALSE
@@ -87,7 +87,9 @@ read_orderings <- function(params, file = params$file, filter = params$filter) {
       return(judgr::rankings_from_ranks(..., keep = FALSE))
     }
     repeats <- !is.null(given(params$repeats))
-    judgr::rankings_from_orders(..., keep = FALSE, allow_repeats = repeats)
+    judgr::rankings_from_orders(
+      ..., keep = FALSE, allow_repeats = repeats, items = listed(params$items)
+    )
   }
   from_wide(
     read_rows(params, file, filter, na = NULL), convert, params$participant,

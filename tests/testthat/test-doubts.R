@@ -1,12 +1,12 @@
 test_that("doubts() names who and what is concerned, as print() does", {
   data <- simulate_seeded(1, 8, 4, 10, scale = c(1, 7))
   data$participant <- sprintf("{p%02d}", data$participant)
-  data$rating[c(5, 50)] <- -99
+  data$rating[c(5, 50)] <- -50
   for (model in rating_models) {
     fit <- quietly(model(data))
     found <- doubts(fit)
     expect_named(found, c("kind", "message", "participants", "items"))
-    stray <- found[found$kind == "code", ]
+    stray <- found[found$kind == "stray", ]
     expect_identical(stray$participants[[1]], c("{p01}", "{p02}"))
     expect_setequal(stray$items[[1]], as.character(data$stimulus[c(5, 50)]))
     for (text in found$message) expect_match(printed(fit), text, fixed = TRUE)

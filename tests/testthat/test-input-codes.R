@@ -8,12 +8,12 @@ quick_i3 <- function(data, ...) {
   quiet_input(i3_fit(data, h = 1, ridge = 10, ...))
 }
 
-test_that("a code among ratings is named, however common, and na removes it", {
+test_that("a code among ratings stops the fit, and na removes it", {
   for (code in c(-99, -9, -1, 9, 99, 999)) {
     for (share in c(0.005, 0.3)) {
       data <- likert(code, share)
       advice <- paste0("`na = ", code, "`")
-      expect_warning(quick_i3(data), advice, class = "judgr_warning_code")
+      expect_error(quick_i3(data), advice, class = "judgr_error_code")
       expect_error(
         quick_i3(data, range = c(1, 7)), advice, class = "judgr_error_range"
       )
@@ -33,13 +33,28 @@ test_that("range vouches for the ratings, in both fits", {
   expect_error(i3_mixed(likert(9), range = 7), class = "judgr_error_argument")
 })
 
-test_that("the points of ordinary scales are no codes", {
+test_that("the points of ordinary scales and designs are no codes", {
+  codes <- function(values) plain_codes(rep(values, 30))
   scales <- list(
-    1:9, 0:10, -3:3, c(-3:-1, 1:3), 0:100, 0:99, -9:9, seq(1, 9, 2), -1:1
+    1:9, 0:10, -3:3, c(-3:-1, 1:3), 0:100, 0:99, -9:9, seq(1, 9, 2), -1:1,
+    c(2, 4, 8), c(1, 3, 9), c(0, 1, 2, 4, 8), c(18:30, 77), c(0, 33, 66, 99),
+    c(-3, -1, 1, 3), c(20:70, 88)
   )
-  for (scale in scales) expect_length(likely_codes(scale), 0)
-  expect_identical(likely_codes(c(-1, 0:100)), -1)
-  expect_identical(likely_codes(c(-2, -1, 1:7, 98)), c(-2, -1, 98))
+  for (scale in scales) expect_length(codes(scale), 0)
+  expect_identical(codes(c(-1, 0:100)), -1)
+  expect_identical(codes(c(-2, -1, 1:7, 98)), c(-2, -1, 98))
+  expect_identical(codes(c(-3:-1, 1:3, -99)), -99)
+  expect_identical(codes(c(0, 1, 9)), 9)
+  expect_identical(plain_codes(c(-50, 0, 20, 50, 999)), 999)
+  expect_length(plain_codes(rep(c(0:6, 8, 9), each = 30)), 0)
+})
+
+test_that("a code in new ratings is refused too", {
+  fit <- quick_i3(likert(NA))
+  expect_error(predict(fit, likert(-99)), class = "judgr_error_code")
+  expect_error(decontaminate(fit, likert(9)), class = "judgr_error_code")
+  vouched <- quick_i3(likert(9), range = c(1, 9))
+  expect_identical(predict(vouched, likert(9)), predict(vouched))
 })
 
 test_that("na spares the numbers of people and trials, unless they are named", {
@@ -51,7 +66,7 @@ test_that("na spares the numbers of people and trials, unless they are named", {
   expect_identical(read$trial, c(NA, 2L, 3L))
 })
 
-test_that("padding is named, and na removes it", {
+test_that("padding is refused, until it is named as missing or as real", {
   for (pad in c("0", "-1", "99", "undervote", "zzz")) {
     lists <- list(
       c("a", "b", "c"), c("b", "a", pad), c("c", "b", pad), c("a", "c", pad)
@@ -59,20 +74,22 @@ test_that("padding is named, and na removes it", {
     expected <- quiet_input(rankings_from_orders(lapply(lists, setdiff, pad)))
     cells <- vapply(lists, paste, "", collapse = ";")
     for (shape in list(lists, do.call(rbind, lists), cells)) {
-      expect_warning(
-        quiet_input(rankings_from_orders(shape)), pad,
-        class = "judgr_warning_padding"
+      expect_error(
+        rankings_from_orders(shape), pad, class = "judgr_error_padding"
       )
+      real <- quiet_input(rankings_from_orders(shape, items = pad))
+      expect_identical(sum(real$item == pad), 3L)
       expect_identical(
         quiet_input(rankings_from_orders(shape, na = pad)), expected
       )
     }
   }
-  expect_warning(
-    twice <- quiet_input(rankings_from_orders(rbind(c(1, 2, 0), c(2, 0, 0)))),
-    "na = \"0\""
+  expect_error(
+    rankings_from_orders(rbind(c(1, 2, 0), c(2, 0, 0))), "na = \"0\""
   )
-  expect_identical(twice$item, c(1, 2, 2))
+  # An event that ends the story comes last for all who recall it.
+  recalls <- rep(list(c("a", "b", "end"), c("b", "a"), c("a", "end")), 9)
+  expect_identical(nrow(quiet_input(rankings_from_orders(recalls))), 63L)
   expect_no_warning(quiet_input(rankings_from_orders(rbind(0:2, 2:0))))
 })
 

@@ -51,53 +51,18 @@ test_that("a kept column cannot change the fit", {
   wide <- cbind(
     ranks,
     participant = "p", item = "i", position = 12:1, task = 1:2, count = 1:12,
-    count_1 = 0
+    task_1 = 0
   )
   expect_conditions(
     long <- rankings_from_ranks(wide, a:d, participant = NULL),
     error = FALSE
   )
-  expect_identical(long$count_2, rep(1:12, each = 4))
+  expect_identical(long$task_2, rep(1:2, each = 4, times = 6))
   fitted <- function(data) {
     consensus(withr::with_seed(1, mallows_fit(data, draws = 200)))
   }
   expect_identical(
-    expect_silent(fitted(long)), fitted(quiet_input(rankings_from_ranks(ranks)))
-  )
-})
-
-test_that("other ranking questions are left out, and covariates are not", {
-  withr::local_seed(2)
-  named <- function(names) {
-    places <- t(replicate(12, sample(month.abb, 3)))
-    rlang::set_names(as.data.frame(places), names)
-  }
-  top_two <- random_ranks(paste0("Q7_", 1:5))
-  top_two[top_two > 2] <- 0
-  about <- data.frame(
-    Q1 = c("f", "m"), Q1_2_TEXT = "x", Q2 = c("old", "young", "young"),
-    score_1 = 20 + 1:12, score_2 = 21 + 1:12, like_1 = 1:3, like_2 = 1:3,
-    like_3 = 3:1, group = 1:2
-  )
-  wide <- cbind(
-    about, random_ranks(c("tea", "coffee", "cocoa")),
-    random_ranks(c("red", "green", "blue", "pink")), top_two, Q7_5_TEXT = "x",
-    named(c("first", "second", "third")), named(c("pick1", "pick2", "pick3")),
-    cell = c("a,b,c", "c,b,a")
-  )
-  wide$list <- rep(list(c("a", "b")), 12)
-  for (items in list(c("tea", "coffee", "cocoa"), names(top_two))) {
-    expect_identical(kept_names(wide, items, na = 0), names(about))
-  }
-  for (places in list(c("first", "second", "third"), "cell", "list")) {
-    expect_identical(
-      kept_names(wide, places, na = 0, convert = rankings_from_orders),
-      names(about)
-    )
-  }
-  expect_conditions(
-    long <- rankings_from_ranks(wide[9:16], tea:cocoa),
-    error = FALSE
+    quiet_input(fitted(long)), fitted(quiet_input(rankings_from_ranks(ranks)))
   )
 })
 
@@ -105,7 +70,9 @@ test_that("the questions of a Qualtrics survey stack as tasks", {
   survey <- quiet_input(read_judgments(real_data("files/qualtrics_ranks.csv")))
   long <- lapply(c("Vegetable", "Fruits"), function(task) {
     long <- quiet_input(
-      rankings_from_ranks(survey, tidyselect::starts_with(task), ResponseId)
+      rankings_from_ranks(
+        survey, tidyselect::starts_with(task), ResponseId, keep = 1:10
+      )
     )
     cbind(long, task = task)
   })

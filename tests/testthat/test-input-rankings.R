@@ -33,15 +33,16 @@ test_that("a count stands for that many people", {
   answers <- rbind(1:4, c(2, 1, 3, 4), c(1, 3, 4, 2))
   data <- long_orderings(answers)
   data$count <- c(6, 5, 2)[data$participant]
-  expect_warning(
-    fit <- mallows_fit(data, draws = 5000),
-    class = "judgr_warning_count"
-  )
-  expect_no_warning(quick_fit(data, count = count))
+  fit <- mallows_fit(data, draws = 5000, count = count)
+  expect_message(unnamed <- quick_fit(data), class = "judgr_message_count")
+  expect_identical(nobs(unnamed), 3)
   ballots <- read_preflib(example_file("snacks.toi"))
-  expect_no_warning(quick_fit(ballots, unranked = "last"))
+  expect_equal(
+    nobs(quick_fit(ballots, unranked = "last")),
+    sum(ballots$count[!duplicated(ballots$participant)])
+  )
   exact <- slow_posterior(answers[rep(1:3, c(6, 5, 2)), ])$witnesses
-  found <- precedence(fit)[letters[1:4], letters[1:4]]
+  found <- of_consensus(fit)[letters[1:4], letters[1:4]]
   expect_lt(max(abs(found - slow_precedence(exact, 4))), 0.015)
   expect_identical(abilities(fit)$count, c(6, 5, 2))
   expect_identical(nobs(quick_fit(data, count = NULL)), 3)
@@ -112,10 +113,14 @@ test_that("tasks are not merged in silence", {
   )
 })
 
-test_that("a code such as 99 is questioned", {
+test_that("a position that is plainly a code stops the fit", {
   withr::local_seed(1)
-  expect_warning(
-    quick_fit(long_orderings(rbind(c(1, 2, 99, 99), 1:4))),
-    class = "judgr_warning_position"
-  )
+  for (odd in list(c(1, 2, 99, 99), c(1, 2, 3, 99), c(1, 2, 50, 50))) {
+    data <- long_orderings(rbind(odd, 1:4))
+    expect_error(quick_fit(data), paste(odd[[4]]), class = "judgr_error_code")
+    data$position <- stats::ave(data$position, data$participant, FUN = rank)
+    expect_s3_class(quietly(quick_fit(data)), "mallows_fit")
+  }
+  tied_last <- long_orderings(rbind(c(1, 2, 5, 5), 1:4))
+  expect_s3_class(quietly(quick_fit(tied_last)), "mallows_fit")
 })

@@ -24,7 +24,8 @@ test_that("ties, omissions and absent people and items are reported", {
 test_that("codes and orderings do not pass for ranks", {
   expect_conditions({
     rankings_from_ranks(data.frame(a = c(1, -99), b = c(2, 1)))
-    x <- rankings_from_ranks(data.frame(a = c(1, 99), b = c(2, 1)))
+    rankings_from_ranks(data.frame(a = c(1, 99), b = c(2, 1)))
+    x <- rankings_from_ranks(data.frame(a = c(1, 4), b = c(2, 1)))
     rankings_from_ranks(data.frame(first = "tea", second = "coffee"))
     x <- rankings_from_ranks(data.frame(choice1 = 2, choice2 = 1))
     rankings_from_ranks(cbind(a = 1, b = 2, a = 3))

@@ -46,10 +46,7 @@ test_that("a factor's levels settle the order of runs, whatever its numbers", {
   restarted$block <- factor(labels[data$pass], labels)
   expect_identical(fit_to(restarted, run = block), fit_to(data, run = pass))
   restarted$block <- factor(labels[data$pass])
-  expect_message(
-    fit_to(restarted, run = block),
-    class = "judgr_message_run_order"
-  )
+  expect_error(fit_to(restarted, run = block), class = "judgr_error_run_order")
 })
 
 test_that("bad input names its cause", {

@@ -26,7 +26,7 @@ test_that("augment() splits each rating into its parts", {
 test_that("a prediction never sees its own rating, or a later one", {
   data <- simulate_seeded(1, 6, 4, 3)
   changed <- data
-  changed$rating[10:24] <- 99
+  changed$rating[10:24] <- 50
   for (model in rating_models) {
     fit <- model(data)
     moved <- predict(fit, changed) != fitted(fit)

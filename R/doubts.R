@@ -13,7 +13,7 @@
 #'     is about the whole study.
 #' @examples
 #' ratings <- sim_morality
-#' ratings$rating[[5]] <- 99
+#' ratings$rating[[5]] <- 55
 #' doubts(i3_fit(ratings))
 #' @export
 doubts <- function(fit) {

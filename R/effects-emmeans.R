@@ -26,6 +26,10 @@ emm_basis.i3_mixed <- function(object, # nolint: object_name_linter.
   fit <- check_experiment(object, NULL)
   mode <- check_choice(mode, c("latent", "rating"), call = NULL)
   coding <- fit$trials$codings$conditions
+  # For `as.numeric(f)`, the grid holds the factor's numbers.
+  for (name in names(Filter(is.numeric, grid))) {
+    if (is.factor(coding$like[[name]])) coding$like[[name]] <- double()
+  }
   x <- apply_coding(coding, grid, "conditions", NULL)
   fixed <- fixed_effects(fit)
   rows <- cbind(1, x %*% coding$basis)

@@ -17,11 +17,14 @@ bind_tables <- function(tables, na, call) {
   }
   sizes <- vapply(tables, function(table) table$n_rows, integer(1))
   places <- lapply(spelled, match, x = names)
+  # jsPsych writes "null" for no value. Elsewhere it may name a condition.
+  missing <- c(missing_text, if ("trial_index" %in% names) "null")
+  if (isTRUE(tables[[1]]$typed)) missing <- NULL
   columns <- lapply(seq_along(names), function(j) {
     pieces <- Map(function(table, at) table$columns[[at[[j]]]], tables, places)
     codes <- c(tables[[1]]$codes, if (is.list(na)) na[[names[[j]]]] else na)
     spared <- !is.list(na) && grepl(numbering_columns, names[[j]], perl = TRUE)
-    bind_column(pieces, sizes, names[[j]], codes, spared, tables[[1]]$typed)
+    bind_column(pieces, sizes, names[[j]], codes, spared, missing)
   })
   respelled <- unlist(spelled)[unlist(spelled) != unlist(written)]
   list(
@@ -54,8 +57,9 @@ numbering_columns <- paste0(
 )
 
 # `pieces` has one vector for each file, or NULL where it lacks the column. They
-# may be `typed` already, and lose their `codes` unless they are `spared`.
-bind_column <- function(pieces, sizes, name, codes, spared, typed) {
+# lose their `codes` unless `spared`, and keep their type if nothing is
+# `missing`.
+bind_column <- function(pieces, sizes, name, codes, spared, missing) {
   absent <- vapply(pieces, is.null, logical(1))
   label <- unique(unlist(lapply(pieces, question_text)))
   if (length(label) > 1) {
@@ -68,15 +72,16 @@ bind_column <- function(pieces, sizes, name, codes, spared, typed) {
   pieces <- lapply(pieces, \(x) {
     if (is.null(attributes(x))) x else `attr<-`(x, "label", NULL)
   })
-  kinds <- unique(lapply(pieces[!absent], vctrs::vec_ptype))
-  typed <- length(kinds) == 1 && any(typed, is.object(kinds[[1]]))
+  kind <- tryCatch(vctrs::vec_ptype_common(!!!pieces), condition = \(e) NULL)
+  typed <- !is.null(kind) && (is.null(missing) || is.object(kind)) &&
+    (length(pieces) == 1 || !anyDuplicated(names(value_labels(kind))))
   if (!typed) pieces <- lapply(pieces, piece_text)
   like <- pieces[!absent][[1]]
   pieces[absent] <- lapply(sizes[absent], vctrs::vec_init, x = like)
   values <- if (length(pieces) > 1) vctrs::vec_c(!!!pieces) else pieces[[1]]
   coded <- is_code(values, codes)
   if (!spared && any(coded)) values[coded] <- NA
-  column <- if (typed) list(values = values) else type_column(values)
+  column <- if (typed) list(values = values) else type_column(values, missing)
   attr(column$values, "label") <- label
   c(column, list(notes = rbind(
     note(if (spared) "spared" else "na", sum(coded), name),

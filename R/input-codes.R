@@ -34,36 +34,45 @@ is_code <- function(x, na) {
 #' and, beside the points of a scale, 8, 9, 77 or 98.
 #'
 #' @param x Double vector.
+#' @param counted Flag: may `x` be a count or a difference, with a ragged tail?
 #' @return Double vector of distinct values.
 #' @noRd
-plain_codes <- function(x) {
+plain_codes <- function(x, counted = FALSE) {
   values <- sort(unique(x))
   whole <- values[values == floor(values)]
   like <- function(pattern) whole[grepl(pattern, sprintf("%.0f", whole))]
-  codes <- like("^-?(99|([6-9])\\2{2,}|99+[678])$|^-(([16-9])\\4+|9[78]|9+0+)$")
-  small <- like("^(-[1-9]|[89]|66|77|88|9[78])$")
+  codes <- like("^(99|([7-9])\\2{2,}|99+[678]|-9[0-9]+|-([1-9])\\3+)$")
+  small <- like("^(-[1-9]|[89]|66+|77|88|9[78])$")
   rest <- setdiff(values, codes)
   points <- setdiff(rest, small)
-  if (!all(points %in% 0:11, any(points < 2), diff(points[points < 8]) == 1)) {
-    small <- small[small < 0]
-  }
+  pointed <- all(points %in% 0:11, diff(points[points < 8]) == 1) &&
+    (any(points < 2) || length(points) > 2)
   # Negative values that mirror the positive ones are half of a scale.
   mirrored <- sum(rest < 0) > 1 && -rest[[1]] %in% utils::tail(rest, 2)
-  codes <- c(codes, small[small > 0 | !mirrored])
+  small <- small[ifelse(small > 0, pointed, !mirrored)]
+  if (!counted || all(points >= 1)) codes <- c(codes, small)
+  # Among a few people's values, gaps arise by chance.
+  codes <- off_the_end(codes, values, if (length(rle(x)$values) < 30) 3 else 1)
+  # No scale runs from -1 to 5 or more.
+  lone <- !counted && identical(setdiff(values[values < 0], codes), -1) &&
+    any(points > 4) && length(whole) == length(values)
+  sort(c(if (lone) -1, codes))
+}
+
+# The `codes` that are further from the other `values` than those are from each
+# other, and than the `least` step.
+off_the_end <- function(codes, values, least) {
   scale <- setdiff(values, codes)
   if (length(scale) < 2) {
     return(NULL)
   }
-  # Among a few people's values, gaps arise by chance.
-  step <- max(diff(scale), if (length(rle(x)$values) < 30) 3 else 1)
-  for (round in seq_along(codes)) {
-    touching <- codes >= min(scale) - step & codes <= max(scale) + step
-    scale <- c(scale, codes[touching])
-    codes <- codes[!touching]
-  }
-  # No scale runs from -1 to 10 or to 100.
-  lone <- sum(scale < 0) == 1 && min(scale) == -1 && max(scale) %in% c(10, 100)
-  sort(c(if (lone) -1, codes))
+  # One stray value must not hide the codes beyond it.
+  gaps <- diff(scale)
+  step <- max(gaps[gaps < sum(gaps) * 0.7 | length(gaps) < 4], least)
+  reach <- c(min(scale) - step, max(scale) + step * (1 + (step > least)))
+  near <- codes[codes >= reach[[1]] & codes <= reach[[2]]]
+  codes <- setdiff(codes, near)
+  if (length(near) == 0) codes else off_the_end(codes, values, least)
 }
 
 #' Stop at any codes in a column, and give both ways on
@@ -84,8 +93,7 @@ refuse_codes <- function(x, codes, column, who, real, call, na = codes,
 
 #' The items of some orderings that plainly fill unused places
 #'
-#' They are words for that, or only ever come last: as 0 or 99, or in lists of
-#' one length too often for chance.
+#' They are words for that, or are 0 or 99 and only ever come last.
 #'
 #' @param placed Data frame from `split_cells()`.
 #' @return Character vector.
@@ -93,17 +101,13 @@ refuse_codes <- function(x, codes, column, who, real, call, na = codes,
 plain_pads <- function(placed) {
   placed <- vctrs::vec_slice(placed, order(placed$cell, placed$position))
   item <- label_text(placed$item)
-  distinct <- unique(item)
   followed <- c(!differs(placed$cell)[-1] & differs(item)[-1], FALSE)
-  n <- tabulate(match(item, distinct))
-  sizes <- rle(placed$cell)$lengths
-  often <- all(sizes == sizes[[1]]) & n != length(sizes) &
-    sizes[[1]]^n > 5 * length(distinct)
   words <- paste0(
-    "^(-[0-9]*|[.?]|none|n/?a|blank|empty|missing|skip(ped)?|no answer",
-    "|(under|over)vote|unranked|not ranked)$"
+    "^(-[0-9]*|[.?_]+|xx+|zz+|none|nothing|n/?a|blank|empty|missing|skip(ped)?",
+    "|pad(ding)?|no answer|(under|over)vote|unranked|not ranked)$"
   )
-  last <- !distinct %in% item[followed]
-  distinct[last & (often | grepl("^(0|9{2,})$", distinct)) |
-             grepl(words, distinct, ignore.case = TRUE)]
+  union(
+    grep("^(0|9{2,})$", setdiff(item, item[followed]), value = TRUE),
+    grep(words, unique(item), ignore.case = TRUE, value = TRUE)
+  )
 }

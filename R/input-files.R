@@ -108,8 +108,8 @@ read_text <- function(path, encoding, call) {
   `Encoding<-`(text, "UTF-8")
 }
 
-# gzfile() opens plain and compressed files alike. It says nothing if one of the
-# latter was cut short, but then its text hardly ever ends a line.
+# gzfile() opens plain and compressed files alike. It says nothing if gzip or
+# bzip2 was cut short: the one then ends in no size, and the other in no line.
 read_bytes <- function(path, call) {
   file <- withr::local_connection(read_with(gzfile(path, "rb"), path, call))
   bytes <- raw()
@@ -120,10 +120,15 @@ read_bytes <- function(path, call) {
     bytes <- if (length(bytes) == 0) more else c(bytes, more)
     check_size(length(bytes), max_file_bytes, "bytes", path, call)
   }
-  ended <- all(bytes[length(bytes)] %in% c(charToRaw("\n\r]}"), as.raw(0)))
-  if (!ended && grepl(compressed, path, perl = TRUE)) {
-    abort_judgr("file", "{.file {path}} ends in the middle of a line. If it was
-      not cut short, unpack it first.", call = call)
+  cut <- switch(tolower(tools::file_ext(path)),
+    gz = length(bytes) < sum(256^(0:3) * as.double(
+      utils::tail(readBin(path, "raw", file.size(path)), 4)
+    )),
+    bz2 = !all(bytes[length(bytes)] %in% c(charToRaw("\n\r]}"), as.raw(0)))
+  )
+  if (isTRUE(cut)) {
+    problem <- "{.file {path}} was cut short. If it was not, unpack it first."
+    abort_judgr("file", problem, call = call)
   }
   bytes
 }

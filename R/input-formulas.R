@@ -103,7 +103,7 @@ bare_formula <- function(formula) {
 #' @param expr Formula, or a part of one.
 #' @param use String: that for `expr` itself.
 #' @return Character vector of functions, named by variable. It has `""` for a
-#'   term that stands bare, and `"factor"` for any call that quotes a label.
+#'   term that stands bare.
 #' @noRd
 column_uses <- function(expr, use = "") {
   if (!is.call(expr)) {
@@ -113,7 +113,12 @@ column_uses <- function(expr, use = "") {
   expr <- bare_formula(expr)
   called <- sub(".*::", "", deparse1(expr[[1]]))
   if (use != "" || !called %in% c("~", "+", "-", "*", ":", "/", "^", "(")) {
-    use <- if (called != "C" && grepl('"', deparse1(expr))) "factor" else called
+    use <- called
+  }
+  # These speak of labels if they quote one, and otherwise of codes.
+  if (called %in% c("==", "!=", "%in%", "factor") && length(expr) > 2) {
+    quoted <- grepl('"', deparse1(as.list(expr)$levels %||% expr[2:3]))
+    use <- if (quoted) "factor" else "I"
   }
   # What follows the factor in C() names its contrasts.
   parts <- if (called == "C") list(expr[[2]]) else unname(as.list(expr)[-1])

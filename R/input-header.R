@@ -121,12 +121,14 @@ repeated_rows <- function(cells, heading, body) {
 check_one_table <- function(cells, body, path, call) {
   below <- utils::head(body[cumsum(c(0, diff(body) > 1)) > 0], header_window)
   rows <- grid_rows(cells, below)
-  names <- if (length(below) > 1) setdiff(rows[1, ], "")
-  if (length(names) > 2 && !any(names %in% rows[-1, ]) &&
-        !any(grepl("^[-+]?[0-9]", names)) && any(!is.na(text_numbers(rows)))) {
+  named <- if (length(below) > 1) !rows[1, ] %in% c(missing_text, missing_words)
+  names <- rows[which(row(rows) == 1)][named]
+  if (length(names) > 2 && !any(names %in% rows[-1, ], grepl("^-?\\d", names)) &&
+        !all(is.na(text_numbers(rows[-1, named])))) {
     abort_judgr("header", c(
       "{.file {path}} has a second table, with the columns {.val {names}}.",
-      i = "Read that one with {.code skip = {below[[1]] - 1}}."
+      i = "Read that one with {.code skip = {below[[1]] - 1}}. If that row is
+           data, give the {.arg skip} of the first."
     ), call = call)
   }
 }

@@ -33,9 +33,9 @@
 #' [ratings_from_wide()] and [rankings_from_ranks()] name the items.
 #'
 #' @section Values:
-#' * Empty cells, `NA`, `null`, `n/a` and Excel's errors, such as `#DIV/0!`, are
-#'   missing, as are the codes that SPSS and Stata declare. In a column of
-#'   numbers, so are `.`, `None`, `NaN`, `NULL` and `undefined`.
+#' * Empty cells, `NA`, `n/a` and Excel's errors, such as `#DIV/0!`, are
+#'   missing, as are jsPsych's `null` and the codes that SPSS and Stata declare.
+#'   Among numbers, so are `.`, `None`, `NaN`, `null` and `undefined`.
 #' * A column stays text if numbers would lose something, as with the id `007`.
 #'   Dates in text and Excel files stay text too.
 #' * Where a function needs numbers, a text that holds exactly one number is

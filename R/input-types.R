@@ -4,11 +4,11 @@ no_value <- c(
   "#NUM!"
 )
 
-# Missing in any column of a file: R and jsPsych write the first three.
-missing_text <- c("", "NA", "null", no_value)
+# Missing in any column of a file.
+missing_text <- c("", "NA", no_value)
 
 # Missing only among numbers, because each could also be someone's label.
-missing_words <- c(".", "None", "NaN", "nan", "NULL", "undefined")
+missing_words <- c(".", "None", "NaN", "nan", "NULL", "null", "undefined")
 
 #' Read decimal numbers, with `NA` for any other text
 #'
@@ -107,16 +107,17 @@ convert_decimals <- function(table, sep, path) {
 #' Give a column of text its type
 #'
 #' @param text Character vector.
+#' @param missing Character vector: the texts that are missing in any column.
 #' @return List: `values`, a logical, integer, double or character vector; and
 #'   `words`, those that became `NA` and are worth a note.
 #' @noRd
-type_column <- function(text) {
+type_column <- function(text, missing = missing_text) {
   # Each distinct text is read once, unless few recur, as in response times.
   varied <- length(unique(utils::head(text, 1e4))) > 9e3
   distinct <- if (varied) text else unique(text)
   # 007 is not 7, and a double keeps 15 digits.
   numbers <- text_numbers(distinct, unless = "0[0-9]|[-+]?[0-9]{16,}$")
-  words <- setdiff(distinct[is.na(numbers)], c(missing_text, NA))
+  words <- setdiff(distinct[is.na(numbers)], c(missing, NA))
   blanked <- intersect(no_value, distinct[is.na(numbers)])
   flags <- c("TRUE", "FALSE", "True", "False", "true", "false")
   if (all(is.na(numbers)) && all(words %in% flags)) {
@@ -124,7 +125,7 @@ type_column <- function(text) {
   }
   if (all(is.na(numbers)) || !all(words %in% missing_words) ||
         are_spelled_twice(distinct, numbers)) {
-    if (any(missing_text %in% distinct)) text[text %in% missing_text] <- NA
+    if (any(missing %in% distinct)) text[text %in% missing] <- NA
     return(list(values = text, words = blanked))
   }
   values <- as_whole(numbers)

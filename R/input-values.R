@@ -15,9 +15,15 @@ column_numbers <- function(x, column, who = NULL, allow_missing = TRUE,
                            call = caller_env()) {
   check_plain_column(x, column, call)
   declared <- is_missing_code(x)
+  labels <- value_labels(x)
   if (inherits(x, "integer64")) x <- as.character(x)
   if (!is.factor(x)) x <- as.vector(unclass(x))
   if (any(declared)) x[declared] <- NA
+  unanswered <- "(?i)^(do.?n.?t know|refus|no answer|prefer not|not applic|n/a)"
+  refuse_codes(
+    x, intersect(unname(labels[grepl(unanswered, names(labels))]), x), column,
+    who, "take its label off.", call, rule = "has a code labelled as no answer"
+  )
   values <- if (is.factor(x) || is.character(x)) {
     word_numbers(x, column, who, call)
   } else {
@@ -41,7 +47,7 @@ word_numbers <- function(x, column, who, call) {
   distinct <- if (is.factor(x)) levels(x) else unique(x)
   index <- if (is.factor(x)) as.integer(x) else match(x, distinct)
   text <- trim_text(distinct)
-  absent <- is.na(text) | text %in% c(missing_text, "NaN")
+  absent <- is.na(text) | text %in% c(missing_text, "null", "NaN")
   used <- !absent & tabulate(index, length(text)) > 0
   numbers <- text_numbers(text)
   if (!anyNA(numbers[used])) {

@@ -29,7 +29,8 @@ formula_values <- function(formula, data, like = NULL, call = NULL) {
 
 # The functions that make groups of whatever they are given.
 grouping_calls <- c(
-  "factor", "as.factor", "as_factor", "ordered", "C", "relevel", "interaction"
+  "factor", "as.factor", "as_factor", "ordered", "C", "relevel", "interaction",
+  "paste", "grepl"
 )
 
 # `use` is the part of `column_uses()` for the column `x`.
@@ -40,11 +41,12 @@ variable_values <- function(x, name, use, call) {
   if (grouped || as_term && labelled || is.character(x)) {
     x <- apply_value_labels(x)
   }
-  if (is.numeric(x)) {
+  if (is.numeric(x) || is.character(x) && all(use == "as.numeric")) {
     vouched <- grouped || "I" %in% use || inherits(x, "AsIs")
     return(covariate_numbers(x, name, vouched, call))
   }
-  if (is.character(x) && "" %in% use) check_not_numbers(x, name, call)
+  sorted <- any(use %in% c("", "<", ">", "<=", ">=", "rank"))
+  if (is.character(x) && sorted) check_not_numbers(x, name, call)
   if (is_category(x) && as_term) column_labels(x[!is.na(x)], name, call = call)
   # C() fails on a part of the data, unless the column keeps all its levels.
   if ("C" %in% use) as.factor(x) else x
@@ -52,7 +54,7 @@ variable_values <- function(x, name, use, call) {
 
 covariate_numbers <- function(x, name, vouched, call) {
   numbers <- column_numbers(x, name, call = call)
-  codes <- if (!vouched) plain_codes(numbers)
+  codes <- if (!vouched) plain_codes(numbers, counted = TRUE)
   refuse_codes(
     numbers, codes, name, NULL, "put the column in `I()`.", call,
     rlang::set_names(list(codes), name)

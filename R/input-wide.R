@@ -163,7 +163,7 @@ cell_text <- function(x) {
   text <- label_text(x)
   text[is.na(apply_value_labels(x))] <- NA
   text <- clean_text(text)
-  text[text %in% missing_text] <- NA
+  text[text %in% c(missing_text, "null")] <- NA
   text
 }
 

@@ -26,6 +26,6 @@ script can act on them.
 }
 \examples{
 ratings <- sim_morality
-ratings$rating[[5]] <- 99
+ratings$rating[[5]] <- 55
 doubts(i3_fit(ratings))
 }

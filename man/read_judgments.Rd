@@ -93,9 +93,9 @@ Question text becomes each column's \code{label} attribute, from which
 \section{Values}{
 
 \itemize{
-\item Empty cells, \code{NA}, \code{null}, \code{n/a} and Excel's errors, such as \verb{#DIV/0!}, are
-missing, as are the codes that SPSS and Stata declare. In a column of
-numbers, so are \code{.}, \code{None}, \code{NaN}, \code{NULL} and \code{undefined}.
+\item Empty cells, \code{NA}, \code{n/a} and Excel's errors, such as \verb{#DIV/0!}, are
+missing, as are jsPsych's \code{null} and the codes that SPSS and Stata declare.
+Among numbers, so are \code{.}, \code{None}, \code{NaN}, \code{null} and \code{undefined}.
 \item A column stays text if numbers would lose something, as with the id \code{007}.
 Dates in text and Excel files stay text too.
 \item Where a function needs numbers, a text that holds exactly one number is

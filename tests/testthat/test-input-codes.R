@@ -34,17 +34,26 @@ test_that("range vouches for the ratings, in both fits", {
 })
 
 test_that("the points of ordinary scales and designs are no codes", {
-  codes <- function(values) plain_codes(rep(values, 30))
+  codes <- function(values) plain_codes(rep(as.double(values), 30))
   scales <- list(
     1:9, 0:10, -3:3, c(-3:-1, 1:3), 0:100, 0:99, -9:9, seq(1, 9, 2), -1:1,
     c(2, 4, 8), c(1, 3, 9), c(0, 1, 2, 4, 8), c(18:30, 77), c(0, 33, 66, 99),
-    c(-3, -1, 1, 3), c(20:70, 88)
+    c(-3, -1, 1, 3), c(20:70, 88), c(167, 333, 666), c(29, 49, 59, 99)
   )
   for (scale in scales) expect_length(codes(scale), 0)
   expect_identical(codes(c(-1, 0:100)), -1)
   expect_identical(codes(c(-2, -1, 1:7, 98)), c(-2, -1, 98))
   expect_identical(codes(c(-3:-1, 1:3, -99)), -99)
   expect_identical(codes(c(0, 1, 9)), 9)
+  expect_identical(codes(c(2:7, 9)), 9)
+  expect_identical(codes(-1:6), -1)
+  expect_identical(codes(c(-98:-95, 1:7)), c(-98, -97, -96, -95))
+  expect_identical(codes(c(-99, -42, 1:7)), -99)
+  for (values in list(c(0:4, 8), c(-3, 0:6), -1:6)) {
+    expect_length(plain_codes(rep(values, 30), counted = TRUE), 0)
+  }
+  labelled <- structure(c(1, 7, 8), labels = c(low = 1, "Don't know" = 8))
+  expect_error(column_numbers(labelled, "x"), "`na = 8`")
   expect_identical(plain_codes(c(-50, 0, 20, 50, 999)), 999)
   expect_length(plain_codes(rep(c(0:6, 8, 9), each = 30)), 0)
 })

@@ -39,6 +39,39 @@ test_that("an rds file keeps its columns' types, and must hold a table", {
   expect_error(read_judgments(path), "must be a data frame")
 })
 
+test_that("files that label a column in part keep its codes", {
+  skip_if_not_installed("haven")
+  folder <- new_folder()
+  ends <- haven::labelled(c(1, 4), c(left = 1, right = 7))
+  haven::write_dta(tibble::tibble(x = ends), file.path(folder, "a.dta"))
+  haven::write_dta(tibble::tibble(x = 7), file.path(folder, "b.dta"))
+  expect_identical(column_numbers(read_judgments(folder)$x, "x"), c(1, 4, 7))
+})
+
+test_that("a gzip file is whole by its size, however its text ends", {
+  path <- tempfile(fileext = ".csv.gz")
+  file <- gzfile(path, "wb")
+  cat("x\n", paste(1:500, collapse = "\n"), file = file)
+  close(file)
+  expect_identical(read_judgments(path)$x, 1:500)
+  bytes <- readBin(path, "raw", 1e4)
+  for (size in 400:420) {
+    writeBin(bytes[seq_len(size)], path)
+    expect_error(read_judgments(path), class = "judgr_error_file")
+  }
+})
+
+test_that("null is a word, except in jsPsych's files and among numbers", {
+  expect_identical(read_lines_as("k,x", "null,1", "a,null")$k, c("null", "a"))
+  read <- read_lines_as("k,trial_index", "null,1", "a,2")
+  expect_identical(read$k, c(NA, "a"))
+})
+
+test_that("a row of words after an empty one is no second table", {
+  rows <- c("id,sex,town,q", "p1,f,Rome,3", "", "p3,nb,Bonn,NA", "p4,f,Rome,5")
+  expect_identical(nrow(read_lines_as(rows)), 3L)
+})
+
 test_that("a Stata file keeps its labels, and its missing values are missing", {
   skip_if_not_installed("haven")
   refused <- haven::tagged_na("a")

@@ -41,7 +41,10 @@ test_that("a wholly labelled column is a factor, except in arithmetic", {
   for (model in c(~x, ~ factor(x), ~ I(x == "low"), ~ C(x, contr.sum))) {
     expect_identical(values(model), in_order(c("low", "mid", "high")))
   }
-  for (model in c(~ as.numeric(x), ~ I(x > 10), ~ x + I(x^2))) {
+  for (model in c(
+    ~ as.numeric(x), ~ I(x > 10), ~ x + I(x^2), ~ I(x == 10),
+    ~ factor(x, c(40, 20, 10), c("a", "b", "c")), ~ cut(x, 2, c("a", "b"))
+  )) {
     expect_identical(values(model), c(10, 20, 40))
   }
 })
@@ -53,6 +56,8 @@ test_that("a word among a covariate's numbers is named, with the ways on", {
   expect_as_lm(read_case(file[[1]], file[[2]], na = "CONSENT_REVOKED"), ~Age)
   rest <- data[data$Age != "CONSENT_REVOKED", ]
   expect_error(fit_case(rest, ~Age), "holds numbers, but is text")
+  expect_error(fit_case(rest, ~ I(Age > 9)), "holds numbers, but is text")
+  expect_error(fit_case(data, ~ as.numeric(Age)), "CONSENT_REVOKED")
   expect_as_lm(rest, ~ as.numeric(Age))
   expect_as_lm(rest, ~ factor(Age))
 })
@@ -129,6 +134,11 @@ test_that("contrasts are those of lm()", {
   means <- function(model) {
     summary(emmeans::emmeans(fit_case(data, model), ~k))$emmean
   }
+  overall <- function(model) {
+    summary(emmeans::emmeans(fit_case(data, model), ~1))$emmean
+  }
+  data$step <- as.numeric(data$k)
+  expect_equal(overall(~ as.numeric(k)), overall(~step))
   expect_equal(means(~ C(k, contr.sum)), means(~k), tolerance = 1e-5)
 })
 

@@ -29,6 +29,8 @@ reference:
     contents: [i3_validate, i3_placebo, group_clustering]
   - subtitle: Plan a study
     contents: [i3_plan, i3_design, i3_simulate]
+  - title: Reproductions
+    contents: [serial_dependence, ends_with(".serial_dependence"), serial_plan, serial_simulate]
   - title: Orderings
   - subtitle: Fit
     contents: [mallows_fit, aggregate_rankings]
@@ -50,7 +52,7 @@ reference:
 articles:
   - title: Guides
     navbar: ~
-    contents: [judgr, data-in, ratings, experiments, norming, orderings]
+    contents: [judgr, data-in, ratings, experiments, norming, serial, orderings]
   - title: Background
     navbar: Background
     contents: [models, replication, performance]

@@ -3,7 +3,8 @@
 #' Gives as a table the doubts that `print()` shows under a fit, so that a
 #' script can act on them.
 #'
-#' @param fit A fit from [i3_fit()], [i3_mixed()] or [mallows_fit()].
+#' @param fit A fit from [i3_fit()], [i3_mixed()], [serial_dependence()] or
+#'   [mallows_fit()].
 #' @return A tibble with a row for each doubt, and none if there are none:
 #'   * `kind`: a short name that stays the same between releases, such as
 #'     `"convergence"`. A warning about it has the class `judgr_warning_<kind>`.
@@ -38,4 +39,9 @@ doubts.i3_dimensions <- function(fit) {
 #' @export
 doubts.mallows_fit <- function(fit) {
   doubt_table(mallows_doubts(check_mallows_fit(fit)))
+}
+
+#' @export
+doubts.serial_dependence <- function(fit) {
+  doubt_table(serial_doubts(check_serial_fit(fit)))
 }

@@ -18,6 +18,14 @@
 #' the conditions are sets of stimuli, it is about those stimuli: people may
 #' differ over them for reasons that are not the condition's.
 #'
+#' @section Serial dependence:
+#' For a fit from [serial_dependence()], the `estimate` is the person's pull at the
+#' distance where the group's peaks, for each `term`, `lag` and any `level`. Their
+#' own `peak`, from `peak.low` to `peak.high`, is `NA` unless their trials alone
+#' show a pull.
+#'
+#' @param fit A fit from [i3_mixed()] with `conditions`, or from
+#'   [serial_dependence()].
 #' @inheritParams condition_effects
 #' @param x The result of `individual_effects()`.
 #' @param ... Not used.
@@ -41,6 +49,11 @@
 #' glance(people)
 #' @export
 individual_effects <- function(fit, level = 0.95) {
+  UseMethod("individual_effects")
+}
+
+#' @export
+individual_effects.default <- function(fit, level = 0.95) {
   level <- check_level(level)
   call <- rlang::current_env()
   tables <- if (has_dimensions(fit)) {
@@ -56,10 +69,13 @@ individual_effects <- function(fit, level = 0.95) {
   } else {
     people_tables(fit, level, call)
   }
-  notes <- differences_notes(tables$differences, fit)
+  notes <- c(differences_notes(tables$differences), alike_note(fit))
+  new_individual_effects(tables$effects, tables$differences, notes)
+}
+
+new_individual_effects <- function(effects, differences, notes) {
   structure(
-    new_result(tables$effects, "individual_effects", notes),
-    differences = tables$differences
+    new_result(effects, "individual_effects", notes), differences = differences
   )
 }
 
@@ -70,7 +86,7 @@ glance.individual_effects <- function(x, ...) {
   attr(x, "differences")
 }
 
-differences_notes <- function(table, fit) {
+differences_notes <- function(table) {
   notes <- sprintf(
     paste(
       "People %s in %s, F(%.0f, %.0f) = %s, p %s. Their effects have an SD of",
@@ -82,15 +98,18 @@ differences_notes <- function(table, fit) {
     format_unit(table$reliability)
   )
   scales <- table[["dimension"]]
-  if (!is.null(scales)) notes <- paste0(label_text(scales), ": ", notes)
+  if (is.null(scales)) notes else paste0(label_text(scales), ": ", notes)
+}
+
+alike_note <- function(fit) {
   trials <- (fit$fits[[1]] %||% fit)$trials
   groups <- trials$groups[names(outer_units(trials, "person"))]
   groups <- unlist(lapply(groups, `[[`, "name"))
   alike <- c(groups, if (between_df(trials, "person") > 0) "their conditions")
-  c(notes, if (length(alike) > 0) {
+  if (length(alike) > 0) {
     sentence("That is among people who are alike in {alike}. Each estimate also
               includes what such people share.")
-  })
+  }
 }
 
 people_tables <- function(fit, level, call) {

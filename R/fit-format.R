@@ -6,7 +6,8 @@ fit_format_version <- 3L
 fit_parts <- list(
   i3_dimensions = c("dimensions", "rows", "fits"),
   judgr_ratings = c("settings", "trials", "h", "coefficients", "impression"),
-  mallows_fit = c("settings", "tasks")
+  mallows_fit = c("settings", "tasks"),
+  serial_dependence = c("settings", "study", "peaks", "pulls")
 )
 
 #' Check the class and format of a fit, and bring it up to the present format

@@ -29,6 +29,7 @@ fit_ratings <- function(class, data, selections, settings, matched,
   fit_rows <- function(data) {
     trials <- read_trials(data, columns, call)
     check_on_scale(trials, settings$range, columns$rating, call)
+    if (is.null(settings$range)) check_no_wrap(trials, columns$rating, call)
     if (is.null(columns$trial) && all(settings$h == 0)) trials$unordered <- TRUE
     check_ratings_vary(trials, columns$rating, call)
     trials <- read_covariates(trials, data, formulas, call)

@@ -7,6 +7,11 @@ cited_references <- function(text, style) {
     paste0(before, " ", style$italic(italic), after)
   }
   entries <- c(
+    "Davies, 1987" = entry(
+      "Davies, R. B. (1987). Hypothesis testing when a nuisance parameter is
+       present only under the alternative.",
+      "Biometrika, 74", "(1), 33\u201343."
+    ),
     "Hemmer et al." = entry(
       "Hemmer, P., Steyvers, M., & Miller, B. (2010). The wisdom of crowds with
        informative priors. In S. Ohlsson & R. Catrambone (Eds.),",

@@ -10,7 +10,8 @@ individual_effects(fit, level = 0.95)
 \method{glance}{individual_effects}(x, ...)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=i3_mixed]{i3_mixed()}} with \code{conditions}.}
+\item{fit}{A fit from \code{\link[=i3_mixed]{i3_mixed()}} with \code{conditions}, or from
+\code{\link[=serial_dependence]{serial_dependence()}}.}
 
 \item{level}{Number between 0 and 1: the coverage of the intervals.}
 
@@ -50,6 +51,14 @@ people are in, and any interactions in \code{conditions}, have had their part. I
 the conditions are sets of stimuli, it is about those stimuli: people may
 differ over them for reasons that are not the condition's.
 }
+\section{Serial dependence}{
+
+For a fit from \code{\link[=serial_dependence]{serial_dependence()}}, the \code{estimate} is the person's pull at the
+distance where the group's peaks, for each \code{term}, \code{lag} and any \code{level}. Their
+own \code{peak}, from \code{peak.low} to \code{peak.high}, is \code{NA} unless their trials alone
+show a pull.
+}
+
 \examples{
 set.seed(1)
 trials <- i3_simulate(

@@ -1,0 +1,131 @@
+#' @export
+report_text.serial_dependence <- function(fit, # nolint: object_name_linter.
+                                          format = NULL, ...) {
+  check_no_dots(...)
+  fit <- check_serial_fit(fit)
+  if (!fit$converged) {
+    abort_judgr("convergence", "This fit did not converge, so it is not written
+      up. Try fewer {.arg lags}, or one source.")
+  }
+  style <- report_style(format)
+  kinds <- names(serial_doubts(fit))
+  limits <- c(
+    misfit = "A derivative of a Gaussian departed from the shape of the pull, so
+      these figures describe it only in part.",
+    one_participant = "These results hold for this participant alone."
+  )
+  limits <- gsub("\\s+", " ", limits[names(limits) %in% kinds])
+  new_report(
+    report_serial_methods(fit, style),
+    paragraph(describe_serial(fit, style), limits), style
+  )
+}
+
+report_serial_methods <- function(fit, style) {
+  summary <- glance(fit)
+  lags <- fit$settings$lags
+  paragraph(
+    sentence(
+      "We analysed {count_of(summary$nobs, 'response')} by
+       {count_of(summary$n_participants, 'participant')} in {report_software()}.
+       Each error was modelled as the participant's smooth bias over the
+       stimulus, plus a derivative of a Gaussian in the distance to the
+       {fit$settings$from} of
+       {if (lags == 1) 'the previous trial' else
+         paste('each of the', lags, 'previous trials')}."
+    ),
+    if (summary$n_participants > 1) {
+      "The height and width of the curve varied over participants."
+    },
+    if (!is.null(fit$levels)) {
+      sentence("Its height could depend on {style$label(fit$columns$by)}.")
+    },
+    if (!is.null(fit$columns$run)) "No pull reached across a break between runs.",
+    if (minds_drift(fit$study)) {
+      "Running means of the earlier errors allowed for drift."
+    },
+    sentence(
+      "Errors were weighted by Tukey's biweight instead of being trimmed, and
+       {format_percent(100 * summary$lapses)} had under a tenth of the full
+       weight. Each curve was centred on the values that other trials would have
+       given in the earlier one's place, so that the bias could not pass for a
+       pull. Tests used Satterthwaite's (1946) degrees of freedom, and their
+       {style$italic('p')} values allowed for the search over the curve's width
+       (Davies, 1987)."
+    )
+  )
+}
+
+# "the previous stimulus", or "the response 2 trials back".
+earlier_words <- function(table) {
+  ifelse(
+    table$lag == 1, paste("the previous", table$term),
+    paste("the", table$term, table$lag, "trials back")
+  )
+}
+
+#' The result of `serial_dependence()` in sentences
+#' @param fit A `serial_dependence`.
+#' @param style List from `report_style()`.
+#' @return Character vector with a paragraph for each term.
+#' @noRd
+describe_serial <- function(fit, style) {
+  pulls <- pull_table(fit, 0.95)
+  number <- serial_number(fit, pulls$std.error)
+  test <- sprintf(
+    "%s(%s) = %s, %s %s", style$italic("t"), format_signif(round(pulls$df, 1), 7),
+    format_fixed(pulls$statistic), style$italic("p"), format_p(pulls$p.value)
+  )
+  lead <- ifelse(pulls$estimate > 0, "drawn toward", "pushed away from")
+  found <- sprintf(
+    "Responses were %s %s, with a peak pull of %s, %s.",
+    ifelse(pulls$p.value < 0.05, lead, "not clearly pulled by"),
+    earlier_words(pulls), number(pulls$estimate, pulls$conf.low, pulls$conf.high),
+    test
+  )
+  ends <- !is.na(pulls$peak) & !duplicated(pulls$term)
+  at <- serial_number(fit, min(fit$grid) / 3)
+  found[ends] <- paste(found[ends], ifelse(
+    pulls$peak > 0.999 * max(fit$grid),
+    sprintf("That was at a distance of %s, the largest tried, where the pull had
+      not yet peaked.", at(pulls$peak)),
+    sprintf(
+      "The pull peaked at a distance of %s.",
+      at(pulls$peak, pulls$peak.low, pulls$peak.high)
+    )
+  )[ends])
+  found <- gsub("\n +", " ", found)
+  if (is.null(fit$levels)) found else paste(found, describe_levels(fit, number, style))
+}
+
+describe_levels <- function(fit, number, style) {
+  tests <- difference_table(fit)
+  levels <- level_table(fit, 0.95)
+  each <- sprintf(
+    "%s, for %s", number(levels$estimate, levels$conf.low, levels$conf.high),
+    report_quoted(levels$level, style)
+  )
+  term <- rep(seq_len(nrow(tests)), each = length(fit$study$levels))
+  sprintf(
+    "The pull %s on %s, %s: it was %s.",
+    ifelse(tests$p.value < 0.05, "depended", "did not clearly depend"),
+    style$label(fit$columns$by), report_f(tests, style$italic),
+    tapply(each, term, paste, collapse = "; ")
+  )
+}
+
+#' A function that words a number in the stimulus's units, with any interval
+#' @param errors Double vector of standard errors, which set the decimals.
+#' @inheritParams describe_serial
+#' @noRd
+serial_number <- function(fit, errors) {
+  digits <- min(max(1 - floor(log10(min(errors))), 0), 12)
+  unit <- if (isTRUE(fit$study$period %in% c(180, 360))) "\u00b0" else ""
+  function(x, low = NULL, high = NULL) {
+    paste0(format_fixed(x, digits), unit, if (!is.null(low)) {
+      sprintf(
+        ", 95%% CI [%s, %s]", format_fixed(low, digits), format_fixed(high, digits)
+      )
+    })
+  }
+}

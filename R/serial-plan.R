@@ -1,0 +1,55 @@
+#' Power to find serial dependence, from a pilot
+#'
+#' The pilot shows how much people differ in their pull, and how noisy a trial
+#' is. This gives the chance that [serial_dependence()] finds the pull in a study
+#' of the same task with other numbers of people and trials.
+#'
+#' A small pilot's own pull is a poor guess at the true one, and tends to be too
+#' large if it was why you went on. Give the smallest `pull` that would matter.
+#'
+#' @param pilot A fit from [serial_dependence()] to three or more people, without
+#'   `by`.
+#' @param participants,trials Vectors of whole numbers: the people, and the
+#'   trials for each. `NULL` is the pilot's mean number of trials.
+#' @param pull Number: the peak pull to find, or `NULL` for the pilot's.
+#' @param alpha Number between 0 and 1: the level of the test.
+#' @return A tibble with a row for each `term`, `lag`, and number of
+#'   `participants` and `trials`: the `pull`, the `std.error` to expect, and the
+#'   `power`.
+#' @examples
+#' set.seed(1)
+#' pilot <- serial_dependence(serial_simulate(8, 300), period = 180)
+#' serial_plan(pilot, participants = c(10, 20), trials = c(100, 400), pull = 1)
+#' @export
+serial_plan <- function(pilot, participants = c(10, 20, 40), trials = NULL,
+                        pull = NULL, alpha = 0.05) {
+  pilot <- check_serial_fit(pilot)
+  alpha <- check_level(alpha)
+  own <- own_pulls(pilot)
+  if (!is.null(pilot$levels) || sum(own$term == 1) < 3) {
+    abort_judgr("pilot", "{.arg pilot} needs three or more people, and no
+      {.arg by}: fit one of its levels.")
+  }
+  trials <- trials %||% round(mean(own$trials))
+  plan <- expand.grid(
+    trials = check_number(trials, 20, whole = TRUE, several = TRUE),
+    participants = check_number(participants, 3, whole = TRUE, several = TRUE),
+    term = unique(own$term)
+  )
+  by_term <- function(x, f) tapply(x, own$term, f)[plan$term]
+  between <- by_term(own$estimate, stats::var) - by_term(own$variance, mean)
+  noise <- by_term(own$variance * own$trials, mean) / plan$trials
+  se <- c(sqrt((pmax(between, 0) + noise) / plan$participants))
+  pull <- if (is.null(pull)) pilot$pulls$estimate[plan$term] else check_number(pull)
+  # The plain p value that the search turns into `alpha`.
+  plain <- vapply(pilot$pulls$search, function(search) {
+    off <- function(log_p) searched_p(exp(log_p), 1, search) - alpha
+    exp(stats::uniroot(off, log(alpha) + c(-10, 0.01), tol = 1e-8)$root)
+  }, double(1))
+  df <- plan$participants - 1
+  least <- stats::qt(plain[plan$term] / 2, df, lower.tail = FALSE)
+  tibble::tibble(
+    term_columns(pilot)[plan$term, ], plan[2:1], pull = pull, std.error = se,
+    power = stats::pf(least^2, 1, df, (pull / se)^2, lower.tail = FALSE)
+  )
+}

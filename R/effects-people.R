@@ -19,10 +19,10 @@
 #' differ over them for reasons that are not the condition's.
 #'
 #' @section Serial dependence:
-#' For a fit from [serial_dependence()], the `estimate` is the person's pull at the
-#' distance where the group's peaks, for each `term`, `lag` and any `level`. Their
-#' own `peak`, from `peak.low` to `peak.high`, is `NA` unless their trials alone
-#' show a pull.
+#' For a fit from [serial_dependence()], the `estimate` is the person's pull at
+#' the distance where the group's peaks, for each `term`, `lag` and any `level`.
+#' Their own `peak`, from `peak.low` to `peak.high`, is `NA` unless their trials
+#' alone show a pull.
 #'
 #' @param fit A fit from [i3_mixed()] with `conditions`, or from
 #'   [serial_dependence()].

@@ -40,7 +40,8 @@ group_study <- function(fit, columns, truth, call) {
   list(
     task = task, person = as.vector(vctrs::vec_group_id(gather("person"))),
     cell = cell, own_cell = order_cells(mains, task, pools, 0.1),
-    terms = crossed_terms(mains, call), pools = lapply(pools, equal_lengths, cell)
+    terms = crossed_terms(mains, call),
+    pools = lapply(pools, equal_lengths, cell)
   )
 }
 

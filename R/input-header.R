@@ -123,8 +123,8 @@ check_one_table <- function(cells, body, path, call) {
   rows <- grid_rows(cells, below)
   named <- if (length(below) > 1) !rows[1, ] %in% c(missing_text, missing_words)
   names <- rows[which(row(rows) == 1)][named]
-  if (length(names) > 2 && !any(names %in% rows[-1, ], grepl("^-?\\d", names)) &&
-        !all(is.na(text_numbers(rows[-1, named])))) {
+  if (length(names) > 2 && !all(is.na(text_numbers(rows[-1, named]))) &&
+        !any(names %in% rows[-1, ], grepl("^-?\\d", names))) {
     abort_judgr("header", c(
       "{.file {path}} has a second table, with the columns {.val {names}}.",
       i = "Read that one with {.code skip = {below[[1]] - 1}}. If that row is

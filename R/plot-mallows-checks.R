@@ -130,8 +130,8 @@ plot_pair_check <- function(fit, group) {
   pairs <- tidy(fit, "pairs", group = group)
   pairs$series <- in_order(
     ifelse(
-      pairs$observed < pairs$conf.low | pairs$observed > pairs$conf.high, "Outside",
-      "Inside"
+      pairs$observed < pairs$conf.low | pairs$observed > pairs$conf.high,
+      "Outside", "Inside"
     ),
     c("Inside", "Outside")
   )

@@ -1,9 +1,9 @@
 #' Plot serial dependence
 #'
 #' * `"curve"` sets the error against the distance to the earlier stimulus or
-#'   response. The errors are less each person's bias and the other pulls. Points
-#'   are means within bins, with 95% intervals over people. The line is the
-#'   fitted curve with its 95% band, and each person's own is faint.
+#'   response. The errors are less each person's bias and the other pulls.
+#'   Points are means within bins, with 95% intervals over people. The line is
+#'   the fitted curve with its 95% band, and each person's own is faint.
 #' * `"bias"` shows each person's bias over the stimulus.
 #'
 #' @param object,x A fit from [serial_dependence()].
@@ -36,7 +36,8 @@ plot_serial_curve <- function(fit) {
     names <- sub("^the (.)", "\\U\\1", earlier_words(terms), perl = TRUE)
     table$term <- in_order(names)[table$term]
     if (!is.null(fit$levels)) {
-      table$level <- in_order(make.unique(short_labels(fit$study$levels)))[table$level]
+      levels <- make.unique(short_labels(fit$study$levels))
+      table$level <- in_order(levels)[table$level]
     }
     table
   })
@@ -53,7 +54,7 @@ plot_serial_curve <- function(fit) {
     ggplot2::geom_linerange(band, shown$bins, linewidth = 0.3, na.rm = TRUE) +
     ggplot2::geom_point(data = shown$bins, size = 1.2) +
     (if (is.null(fit$levels)) {
-      ggplot2::facet_wrap("term", nrow = if (fit$settings$lags > 1) length(fit$peaks))
+      ggplot2::facet_wrap("term", ncol = min(max(fit$settings$lags, 2), 5))
     } else {
       ggplot2::facet_grid(term ~ level)
     }) +
@@ -71,10 +72,15 @@ faint <- function(unit) {
 
 plot_serial_bias <- function(fit) {
   study <- fit$study
-  rows <- vctrs::data_frame(
-    stimulus = study$stimulus, bias = explain_serial(fit)$bias, unit = study$unit
-  )
-  rows <- unique(rows[!is.na(rows$unit), ])
+  bias <- explain_serial(fit)$bias
+  rows <- vctrs::vec_rbind(!!!lapply(unit_rows(study), function(own) {
+    # As if it were all one run, since each has a level of its own.
+    waves <- bias_basis(replace(study, "cycle_first", list(study$person)), own)
+    vctrs::data_frame(
+      stimulus = study$stimulus[own], unit = own[[1]],
+      bias = drop(waves %*% crossprod(waves, bias[own]))
+    )
+  }))
   ggplot2::ggplot(rows, ggplot2::aes(.data$stimulus, .data$bias)) +
     reference_line() +
     ggplot2::geom_line(

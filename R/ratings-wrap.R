@@ -3,7 +3,8 @@
 #' The period after which some responses evidently wrap round, or `NULL`
 #'
 #' They fill their range and lie near their stimuli, except that at either end
-#' many are at the other. Lapses would as often be halfway there.
+#' many are at the other. Lapses, and raters who turn the scale round, would
+#' more often fall short of it.
 #'
 #' @param response Double vector, without missing values.
 #' @param stimulus Double vector of the true values, in the same unit.
@@ -19,13 +20,16 @@ wrap_period <- function(response, stimulus) {
   # Where each response would be without error. The two may start apart.
   due <- ((stimulus - values[[1]]) / period + Arg(gather) / (2 * pi)) %% 1
   off <- abs(place - due)
-  across <- sum(off > 0.75)
-  halfway <- sum(abs(off - 0.5) < 0.125)
-  # On a line, those at an end would be piled up there, and none across.
+  across <- off > 0.9
+  short <- sum(off > 0.6 & off < 0.8)
   filled <- tabulate(ceiling(place * 8), 8) / length(place)
-  ends <- tabulate(1 + (due > 0.5)[off > 0.75], 2)
-  round <- Mod(gather) > 0.4 && all(filled > 0.04, filled < 0.25, ends > 1) &&
-    stats::pbinom(halfway, halfway + across, 0.7) < 1e-6
+  # A line's ends would have responses piled up on them.
+  piled <- mean(response %in% range(values)) > 0.01 + 6 / length(values)
+  round <- all(
+    Mod(gather) > 0.4, filled > 0.04, filled < 0.25, !piled,
+    tabulate(1 + (due > 0.5)[across], 2) > 1,
+    stats::pbinom(short, short + sum(across), 0.6) < 1e-4
+  )
   if (round) period
 }
 
@@ -50,7 +54,7 @@ check_no_wrap <- function(trials, column, call) {
   if (!is.null(period)) {
     abort_judgr("circular", c(
       "The values in {.val {column}} wrap round after about
-       {format_signif(period, 2)}, as angles do, so their means are meaningless.",
+       {format_signif(period, 2)}, as angles do, so a mean is meaningless.",
       i = "Use {.fn serial_dependence}, with that {.arg period}.",
       i = "If they do lie on a line, give its {.arg range}."
     ), call = call)

@@ -40,7 +40,7 @@ report_serial_methods <- function(fit, style) {
     if (!is.null(fit$levels)) {
       sentence("Its height could depend on {style$label(fit$columns$by)}.")
     },
-    if (!is.null(fit$columns$run)) "No pull reached across a break between runs.",
+    if (!is.null(fit$columns$run)) "No pull reached across runs.",
     if (minds_drift(fit$study)) {
       "Running means of the earlier errors allowed for drift."
     },
@@ -73,15 +73,16 @@ describe_serial <- function(fit, style) {
   pulls <- pull_table(fit, 0.95)
   number <- serial_number(fit, pulls$std.error)
   test <- sprintf(
-    "%s(%s) = %s, %s %s", style$italic("t"), format_signif(round(pulls$df, 1), 7),
-    format_fixed(pulls$statistic), style$italic("p"), format_p(pulls$p.value)
+    "%s(%s) = %s, %s %s", style$italic("t"),
+    format_signif(round(pulls$df, 1), 7), format_fixed(pulls$statistic),
+    style$italic("p"), format_p(pulls$p.value)
   )
   lead <- ifelse(pulls$estimate > 0, "drawn toward", "pushed away from")
   found <- sprintf(
     "Responses were %s %s, with a peak pull of %s, %s.",
     ifelse(pulls$p.value < 0.05, lead, "not clearly pulled by"),
-    earlier_words(pulls), number(pulls$estimate, pulls$conf.low, pulls$conf.high),
-    test
+    earlier_words(pulls),
+    number(pulls$estimate, pulls$conf.low, pulls$conf.high), test
   )
   ends <- !is.na(pulls$peak) & !duplicated(pulls$term)
   at <- serial_number(fit, min(fit$grid) / 3)
@@ -95,7 +96,10 @@ describe_serial <- function(fit, style) {
     )
   )[ends])
   found <- gsub("\n +", " ", found)
-  if (is.null(fit$levels)) found else paste(found, describe_levels(fit, number, style))
+  if (is.null(fit$levels)) {
+    return(found)
+  }
+  paste(found, describe_levels(fit, number, style))
 }
 
 describe_levels <- function(fit, number, style) {
@@ -121,11 +125,10 @@ describe_levels <- function(fit, number, style) {
 serial_number <- function(fit, errors) {
   digits <- min(max(1 - floor(log10(min(errors))), 0), 12)
   unit <- if (isTRUE(fit$study$period %in% c(180, 360))) "\u00b0" else ""
+  fixed <- function(x) format_fixed(x, digits)
   function(x, low = NULL, high = NULL) {
-    paste0(format_fixed(x, digits), unit, if (!is.null(low)) {
-      sprintf(
-        ", 95%% CI [%s, %s]", format_fixed(low, digits), format_fixed(high, digits)
-      )
+    paste0(fixed(x), unit, if (!is.null(low)) {
+      sprintf(", 95%% CI [%s, %s]", fixed(low), fixed(high))
     })
   }
 }

@@ -47,13 +47,18 @@ fit_bias <- function(error, basis, period, step) {
   }
   bias <- rep(bias, length(error))
   inflation <- sqrt(length(error) / (length(error) - ncol(basis)))
+  reach <- Inf
   for (round in 1:15) {
     residual <- wrapped(error - bias, period)
-    # The upper quartile, since most answers on a coarse scale may be right.
-    sd <- inflation * stats::quantile(abs(residual), 0.75, names = FALSE) / 1.15
-    u <- pmin(abs(residual) / min(4.685 * max(sd, step / 2), period / 2), 1)
+    size <- abs(residual)
+    kept <- size <= max(reach, min(size))
+    sd <- inflation * stats::median(size[kept]) / 0.6745
+    # On a coarse scale, most answers may be exactly right.
+    reach <- min(4.685 * max(sd, 0.75 * step), period / 2)
+    u <- pmin(size / reach, 1)
     weight <- (1 - u^2)^2
-    if (round < 15) bias <- bias + drop(basis %*% crossprod(basis, weight * residual))
+    move <- drop(basis %*% crossprod(basis, weight * residual))
+    if (round < 15) bias <- bias + move
   }
   slope <- max(mean((1 - u^2) * (1 - 5 * u^2)), 0.2)
   list(

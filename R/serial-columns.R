@@ -1,10 +1,10 @@
 # The regressors of serial dependence, centred on other orders of the trials.
 #
-# A bias over the stimulus makes responses gather in some places, so the curve at
-# the last response says something about the stimulus alone, and passes for a
-# pull. Each trial's value is therefore set against those that other trials would
-# have given in the last one's place. Were the trials shuffled, that difference
-# would have a mean of zero, whatever the bias.
+# A bias over the stimulus makes responses gather in some places, so the curve
+# at the last response says something about the stimulus alone, and passes for a
+# pull. Each trial's value is therefore set against those that other trials
+# would have given in the last one's place. Were the trials shuffled, that
+# difference would have a mean of zero, whatever the bias.
 
 # The stand-ins are this many trials beyond the last lag: too far back to pull,
 # and near enough to share any slow change in the stimuli or the person.
@@ -27,7 +27,8 @@ stand_ins <- function(study, rows) {
   replace(first + (rows - first - back) %% size, unusable, NA)
 }
 
-# A study with the first trial and the size of what each one's are counted round.
+# Adds each trial's cycle: the first trial, and the size, of what it counts
+# round.
 with_cycles <- function(study) {
   run <- cumsum(study$depth == 0)
   short <- tabulate(run)[run] < 4 * max(study$terms$lag) + 8
@@ -66,12 +67,13 @@ unit_columns <- function(study, rows, curves, working) {
   on_curves <- function(distance, curves) {
     known <- !is.na(distance)
     distance[!known] <- 0
-    sums <- vapply(curves, \(curve) rowSums(curve(distance)), double(length(rows)))
+    sums <- vapply(curves, function(curve) rowSums(curve(distance)), 0 * rows)
     list(sums = sums, n = rowSums(known))
   }
   usual <- Map(function(curves, source) {
     earlier <- array(study[[source]][others], dim(others))
-    on_curves(pull_distance(earlier, study$stimulus[rows], study$period), curves)
+    distance <- pull_distance(earlier, study$stimulus[rows], study$period)
+    on_curves(distance, curves)
   }, curves, names(curves))
   terms <- Map(function(term, source) {
     own <- on_curves(cbind(term_distances(study, rows, term)), curves[[source]])
@@ -89,15 +91,16 @@ unit_columns <- function(study, rows, curves, working) {
 }
 
 # Drift makes neighbouring errors alike. That would pass for a pull of the last
-# response, which holds the last error, unless stimuli fall evenly round a circle.
+# response, which holds the last error, unless stimuli fall evenly round a
+# circle.
 minds_drift <- function(study) {
   "response" %in% study$terms$source && !study$even
 }
 
 #' Running means of a person's earlier errors, over three spans and over all
 #'
-#' The last is what the errors still to come in a run must make up, since they all
-#' sum to zero.
+#' The last is what the errors still to come in a run must make up, since they
+#' all sum to zero.
 #'
 #' @inheritParams unit_columns
 #' @return Matrix, with no columns unless the study `minds_drift()`.

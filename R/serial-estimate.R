@@ -1,5 +1,4 @@
-# At given peaks, serial dependence is an experiment: the curves are conditions,
-# with slopes over people, and the mixed model's engine fits it.
+# The steps from a study to its curves: search, design, fit, and check.
 
 #' Estimate the pull in a study
 #' @param study List from `with_cycles()`.
@@ -33,12 +32,6 @@ estimate_serial <- function(study) {
   c(pooled, list(peaks = peaks, grid = grid, misfit = misfit))
 }
 
-# A row for each level: 1 for the mean over them, and then its contrasts.
-level_codes <- function(study) {
-  n <- length(study$levels)
-  unname(cbind(1, if (n > 0) stats::contr.sum(n)))
-}
-
 #' `unit_columns()` for all the units, stacked, and free of the recent errors
 #' @inheritParams unit_columns
 #' @return List: `y`, `plain` and `centred`, and the `rows` that they are for.
@@ -51,15 +44,15 @@ stacked_columns <- function(study, curves, working) {
   recent <- qr(at_each_level(stack("recent"), study$level[rows]))
   free <- function(part) qr.resid(recent, stack(part))
   list(
-    rows = rows, y = free("y"), plain = free("plain"), centred = free("centred"),
-    df = stack("df")
+    rows = rows, y = free("y"), plain = free("plain"),
+    centred = free("centred"), df = stack("df")
   )
 }
 
 #' What the curves would explain by chance, on average over shuffled orders
 #'
-#' The centred columns make that zero, but not once the recent errors are allowed
-#' for, since those depend on the order too.
+#' The centred columns make that zero, but not once the recent errors are
+#' allowed for, since those depend on the order too.
 #'
 #' @param design List from `stacked_columns()`.
 #' @inheritParams unit_columns
@@ -87,8 +80,8 @@ at_each_level <- function(x, level) {
 #' The columns of the model at its peaks
 #'
 #' Each term has its curve. Each source also has the change that a later peak
-#' would make, whose coefficient is then near zero. With it, every standard error
-#' includes the doubt about the peak, and people may differ in theirs.
+#' would make, whose coefficient is then near zero. With it, every standard
+#' error includes the doubt about the peak, and people may differ in theirs.
 #'
 #' @param peaks Double vector by source.
 #' @inheritParams unit_columns
@@ -128,96 +121,16 @@ peak_design <- function(study, peaks, working) {
   design
 }
 
-#' Fit a design with the mixed model's engine
-#'
-#' @param design List from `peak_design()`.
-#' @inheritParams unit_columns
-#' @return List: tables of the `pulls`, of each source's `widening`, and with
-#'   `by` of the pulls at its `levels` and their `differences`; the `mix`; for
-#'   each level, the columns' `coefficients` and their `covariance`; each unit's
-#'   `own` coefficients; the `residuals`; and whether it `converged`.
-#' @noRd
-pooled_pull <- function(study, design) {
-  names <- colnames(design$mix)
-  pulls <- names[seq_len(nrow(study$terms))]
-  codes <- level_codes(study)
-  frame <- function(x, rows, rating) {
-    level <- factor(study$level[rows], seq_len(nrow(codes)))
-    if (ncol(codes) > 1) stats::contrasts(level) <- codes[, -1, drop = FALSE]
-    x <- `colnames<-`(x, names)
-    data.frame(x, level, rating, participant = study$person[rows])
-  }
-  crossed <- if (ncol(codes) > 1) paste0(pulls, ":level")
-  engine <- withCallingHandlers(
-    i3_mixed(
-      frame(design$x, design$rows, design$y), stimulus = NULL, trial = NULL,
-      h = 0, allow_for = "none", family = "gaussian",
-      range = c(-1, 1) * (1 + max(abs(design$y))),
-      conditions = stats::reformulate(c(names, crossed))
-    ),
-    judgr_message = function(cause) invokeRestart("muffleMessage"),
-    judgr_warning = function(cause) invokeRestart("muffleWarning")
-  )
-  fixed <- fixed_effects(engine)
-  # Each level's coefficients, as contrasts.
-  at_levels <- lapply(seq_len(nrow(codes)), function(level) {
-    own <- fixed$users[names, , drop = FALSE]
-    others <- fixed$users[-seq_len(1 + length(names)), , drop = FALSE]
-    own[pulls, ] <- own[pulls, ] +
-      (diag(length(pulls)) %x% t(codes[level, -1])) %*% others
-    own
-  })
-  table <- function(contrasts) contrast_table(engine, contrasts, 0.95)[1:3]
-  widening <- setdiff(names, pulls)
-  # With no pull there is no peak to be unsure of, so a test holds them still.
-  # It must not hold one that the end of the grid has stopped short.
-  at_best <- vapply(widening, function(name) {
-    contrast_table(engine, fixed$users[name, , drop = FALSE], 0.95)$p.value > 0.3
-  }, logical(1))
-  tested <- function(contrasts) {
-    moved <- fixed$users[widening, , drop = FALSE]
-    moved <- moved[at_best, , drop = FALSE]
-    along <- fixed$covariance %*% t(moved)
-    held <- contrasts - if (!any(at_best)) 0 else
-      contrasts %*% along %*% solve(moved %*% along, moved)
-    tibble::tibble(
-      table(contrasts), statistic = contrast_table(engine, held, 0.95)$statistic
-    )
-  }
-  # What the engine predicts for a unit, as each column in turn goes to 1.
-  first <- vapply(unit_rows(study), `[[`, integer(1), 1)
-  steps <- rep(1, length(first)) %x% rbind(0, diag(length(names)))
-  own <- stats::predict(
-    engine, frame(steps, rep(first, each = 1 + length(names)), NA_real_)
-  )
-  own <- matrix(own, length(first), byrow = TRUE)
-  list(
-    pulls = tested(fixed$users[pulls, , drop = FALSE]),
-    widening = if (length(widening) > 0) {
-      tibble::tibble(source = widening, table(fixed$users[widening, , drop = FALSE]))
-    },
-    levels = if (!is.null(crossed)) {
-      do.call(rbind, lapply(at_levels, \(x) tested(x[pulls, , drop = FALSE])))
-    },
-    differences = if (!is.null(crossed)) {
-      condition_tests(engine)[-seq_along(names), -1]
-    },
-    mix = design$mix, own = own[, -1, drop = FALSE] - own[, 1],
-    coefficients = lapply(at_levels, function(x) drop(x %*% fixed$estimate)),
-    covariance = lapply(at_levels, function(x) x %*% fixed$covariance %*% t(x)),
-    residuals = stats::residuals(engine), converged = engine$converged
-  )
-}
-
 #' Does any other odd curve in the distance remain, for each source?
 #'
-#' Five sines of the distance to the last trial are tested on the residuals, with
-#' a sandwich variance over trials.
+#' Five sines of the distance to the last trial are tested on the residuals,
+#' with a sandwich variance over trials.
 #'
 #' @param residuals Double vector over the design's rows.
 #' @inheritParams pooled_pull
-#' @return Tibble: each `source`'s `p.value`, and the `share` of its whole curve's
-#'   squares that the sines hold, less what chance would.
+#' @inheritParams unit_columns
+#' @return Tibble: each `source`'s `p.value`, and the `share` of its whole
+#'   curve's squares that the sines hold, less what chance would.
 #' @noRd
 curve_misfit <- function(study, design, residuals, working) {
   reach <- if (is.null(study$period)) 2 * study$span else study$period

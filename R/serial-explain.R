@@ -2,17 +2,17 @@
 
 #' Each trial's pull, bias and residual
 #' @param fit A `serial_dependence`.
-#' @return List over trials: matrices of each term's `distances` and `pulls`, and
-#'   the parts of `fit_biases()` once those are taken out.
+#' @return List over trials: matrices of each term's `distances` and `pulls`,
+#'   and the parts of `fit_biases()` once those are taken out.
 #' @noRd
 explain_serial <- function(fit) {
   study <- fit$study
   rows <- seq_along(study$unit)
   terms <- seq_len(nrow(study$terms))
-  distances <- vapply(terms, term_distances, 0 * rows, study = study, rows = rows)
+  distances <- vapply(terms, \(k) term_distances(study, rows, k), 0 * rows)
   # A person who is only context stands at the group's curve.
-  heights <- rbind(fit$own, Reduce(`+`, fit$coefficients) / length(fit$coefficients))
-  heights <- heights %*% t(fit$mix)
+  usual <- colMeans(do.call(rbind, fit$coefficients))
+  heights <- rbind(fit$own, usual) %*% t(fit$mix)
   unit <- pulled_units(study)
   pulls <- vapply(terms, function(term) {
     x <- replace(distances[, term], is.na(distances[, term]), 0)
@@ -36,9 +36,9 @@ pulled_units <- function(study) {
 
 #' What the plot of the curve shows
 #' @inheritParams explain_serial
-#' @return List of data frames, each with a `term`, `level`, `distance` and `pull`:
-#'   the group's `curve` and the `bins`, with `lower` and `upper`; and the curves
-#'   of `people`, with their `unit`.
+#' @return List of data frames, each with a `term`, `level`, `distance` and
+#'   `pull`: the group's `curve` and the `bins`, with `lower` and `upper`; and
+#'   the curves of `people`, with their `unit`.
 #' @noRd
 serial_curves <- function(fit) {
   study <- fit$study

@@ -28,8 +28,8 @@
 #' @param rating,stimulus Columns of `data`, as bare names or strings: the
 #'   response, and the true value in the same unit.
 #' @param ... Not used. The arguments after it must be named in full.
-#' @param period Number: 180 for orientations and 360 for directions, or the same
-#'   in radians. `NULL` is for a line.
+#' @param period Number: 180 for orientations and 360 for directions, or the
+#'   same in radians. `NULL` is for a line.
 #' @param from String: what pulls, the earlier `"stimulus"`, the earlier
 #'   `"response"`, or `"both"`.
 #' @param lags Whole number, up to 10: how many trials back to look.
@@ -64,13 +64,14 @@ serial_dependence <- function(data, rating = "rating", stimulus = "stimulus",
   data <- check_data(data)
   selections <- rlang::enquos(
     rating = rating, stimulus = stimulus, participant = participant,
-    trial = trial, run = run, by = by
+    trial = trial, run = run
   )
   columns <- role_columns(data, selections, list(
     participant = "all the responses are one person's",
     trial = "the rows are in the order of presentation",
-    run = "there were no breaks", by = "no conditions are to be compared"
+    run = "there were no breaks"
   ), "data", call)
+  columns$by <- find_column(data, rlang::enquo(by), "by", "none are compared")
   study <- with_cycles(serial_study(data, columns, settings, call))
   fit <- structure(c(
     list(
@@ -108,8 +109,8 @@ serial_doubts <- function(fit) {
     if (nrow(misfit) > 0) {
       doubt("misfit", "A derivative of a Gaussian misses about
         {format_percent(100 * max(misfit$share), 0)} of the pull of the earlier
-        {misfit$source}, so its height and peak describe it only in part. The plot
-        shows its shape.")
+        {misfit$source}, so its height and peak describe it only in part. The
+        plot shows its shape.")
     },
     if (length(rising) > 0) {
       doubt("no_peak", "The pull of the earlier {rising} had not peaked by a
@@ -122,8 +123,9 @@ serial_doubts <- function(fit) {
     },
     if (any(unused)) {
       doubt(
-        "left_out", "{sum(unused)} response{?s} served only as context, for want
-          of a level of `by`, or of {least_responses} responses by that person.",
+        "left_out", "{sum(unused)} response{?s} served only as context, for
+          want of a level of `by`, or of {least_responses} responses by that
+          person.",
         study$participants[study$person[unused]]
       )
     }

@@ -1,7 +1,9 @@
 # Each person's own pull, and the distance at which it peaks.
 
 #' @export
-individual_effects.serial_dependence <- function(fit, level = 0.95) { # nolint
+# nolint start: object_name_linter, object_length_linter.
+individual_effects.serial_dependence <- function(fit, level = 0.95) {
+  # nolint end
   fit <- check_serial_fit(fit)
   level <- check_level(level)
   study <- fit$study
@@ -13,7 +15,8 @@ individual_effects.serial_dependence <- function(fit, level = 0.95) { # nolint
   parts <- vctrs::vec_split(own, own[c("term", "level")])
   found <- lapply(parts$val, shrunk_pulls)
   labelled <- function(table) {
-    tibble::tibble(term_columns(fit)[table$term, ], level = study$levels[table$level])
+    terms <- term_columns(fit)[table$term, ]
+    tibble::tibble(terms, level = study$levels[table$level])
   }
   own <- vctrs::vec_rbind(!!!parts$val)
   effects <- vctrs::vec_rbind(!!!lapply(found, `[[`, "effects"))
@@ -62,7 +65,8 @@ own_pulls <- function(fit, level = NULL) {
       person = study$person[rows[[1]]], level = study$level[rows[[1]]],
       term = terms, estimate = unname(qr.coef(model, design$y[at]))[terms],
       variance = noise * diag(chol2inv(qr.R(model)))[terms], df = df,
-      trials = length(rows), if (!is.null(level)) own_peaks(fit, rows, working, level)
+      trials = length(rows),
+      if (!is.null(level)) own_peaks(fit, rows, working, level)
     )
   }, unname(units), design$df)
   vctrs::vec_rbind(!!!tables)
@@ -78,7 +82,7 @@ own_pulls <- function(fit, level = NULL) {
 own_peaks <- function(fit, rows, working, level) {
   grid <- fit$grid
   products <- grid_products(fit$study, list(rows), grid, working)
-  best <- vapply(fit$peaks, \(peak) which.min(abs(log(grid / peak))), integer(1))
+  best <- vapply(fit$peaks, \(peak) which.min(abs(log(grid / peak))), 1L)
   found <- vapply(names(best), function(source) {
     own <- products$source == source
     profile <- peak_profile(products, best, source)
@@ -92,7 +96,7 @@ own_peaks <- function(fit, rows, working, level) {
     ends <- stats::approx(seq_along(grid), grid, range(near), rule = 2)$y
     c(profile_peak(profile, grid), ends) * ifelse(p < 0.05, 1, NA)
   }, c(peak = 0, peak.low = 0, peak.high = 0))
-  as.data.frame(t(found), row.names = FALSE)[match(fit$study$terms$source, names(best)), ]
+  tibble::as_tibble(t(found[, fit$study$terms$source, drop = FALSE]))
 }
 
 # One term's rows of `own_pulls()` at one level, drawn toward their mean.

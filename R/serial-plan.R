@@ -1,14 +1,16 @@
 #' Power to find serial dependence, from a pilot
 #'
 #' The pilot shows how much people differ in their pull, and how noisy a trial
-#' is. This gives the chance that [serial_dependence()] finds the pull in a study
-#' of the same task with other numbers of people and trials.
+#' is. This gives the chance that [serial_dependence()] finds the pull in a
+#' study of the same task with other numbers of people and trials.
 #'
 #' A small pilot's own pull is a poor guess at the true one, and tends to be too
 #' large if it was why you went on. Give the smallest `pull` that would matter.
+#' The power is a formula's, and errs low by up to about 15 points for a dozen
+#' people.
 #'
-#' @param pilot A fit from [serial_dependence()] to three or more people, without
-#'   `by`.
+#' @param pilot A fit from [serial_dependence()] to three or more people,
+#'   without `by`.
 #' @param participants,trials Vectors of whole numbers: the people, and the
 #'   trials for each. `NULL` is the pilot's mean number of trials.
 #' @param pull Number: the peak pull to find, or `NULL` for the pilot's.
@@ -40,16 +42,23 @@ serial_plan <- function(pilot, participants = c(10, 20, 40), trials = NULL,
   between <- by_term(own$estimate, stats::var) - by_term(own$variance, mean)
   noise <- by_term(own$variance * own$trials, mean) / plan$trials
   se <- c(sqrt((pmax(between, 0) + noise) / plan$participants))
-  pull <- if (is.null(pull)) pilot$pulls$estimate[plan$term] else check_number(pull)
+  if (!is.null(pull)) check_number(pull)
+  pull <- pull %||% pilot$pulls$estimate[plan$term]
   # The plain p value that the search turns into `alpha`.
   plain <- vapply(pilot$pulls$search, function(search) {
     off <- function(log_p) searched_p(exp(log_p), 1, search) - alpha
     exp(stats::uniroot(off, log(alpha) + c(-10, 0.01), tol = 1e-8)$root)
   }, double(1))
+  # The test holds the peaks still, and so has a smaller error.
+  held <- vapply(unique(own$term), function(term) {
+    keep <- c(term, seq_len(ncol(pilot$mix))[-unique(own$term)])
+    covariance <- pilot$covariance[[1]][keep, keep, drop = FALSE]
+    1 / (solve(covariance)[[1]] * covariance[[1]])
+  }, double(1))
   df <- plan$participants - 1
   least <- stats::qt(plain[plan$term] / 2, df, lower.tail = FALSE)
   tibble::tibble(
     term_columns(pilot)[plan$term, ], plan[2:1], pull = pull, std.error = se,
-    power = stats::pf(least^2, 1, df, (pull / se)^2, lower.tail = FALSE)
+    power = 1 - stats::pf(least^2, 1, df, (pull / se)^2 / held[plan$term])
   )
 }

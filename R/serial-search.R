@@ -86,7 +86,8 @@ peak_profile <- function(products, best, source, kept = TRUE) {
 #' @inheritParams peak_profile
 #' @return Matrix of places in the grid, studies by sources.
 #' @noRd
-best_places <- function(products, xy = cbind(products$xy), kept = TRUE, step = 1) {
+best_places <- function(products, xy = cbind(products$xy), kept = TRUE,
+                        step = 1) {
   sources <- rlang::set_names(unique(products$source))
   places <- seq(1, max(products$at), step)
   pairs <- as.matrix(expand.grid(lapply(sources, function(source) places)))
@@ -94,7 +95,8 @@ best_places <- function(products, xy = cbind(products$xy), kept = TRUE, step = 1
   pairs[max.col(matrix(gains, ncol(xy)), "first"), , drop = FALSE]
 }
 
-# The chi-square of the `kept` columns at some `places`, for each column of `xy`.
+# The chi-square of the `kept` columns at some `places`, for each column of
+# `xy`.
 explained <- function(places, products, xy, kept) {
   used <- kept & products$at == places[products$source]
   xy <- xy[used, , drop = FALSE]
@@ -115,7 +117,8 @@ profile_peak <- function(profile, grid) {
 #' How much the search for the peaks flatters a test
 #'
 #' Studies are drawn from the best model without the tested columns, plus what a
-#' sample of people would have of those, and each is searched. The seed is fixed, so a fit does not depend on the user's.
+#' sample of people would have of those, and each is searched. The seed is
+#' fixed, so a fit does not depend on the user's.
 #'
 #' @param tested Logical vector over the columns.
 #' @param statistic Number: their chi-square with people as a sample.
@@ -132,16 +135,20 @@ search_length <- function(products, best, tested, statistic) {
   }
   own <- products$at == best[products$source]
   gain <- function(places, xy) {
-    explained(places, products, xy, TRUE) - explained(places, products, xy, !tested)
+    explained(places, products, xy, TRUE) -
+      explained(places, products, xy, !tested)
   }
-  inflation <- min(max(gain(best, cbind(products$xy)) / statistic, 1, na.rm = TRUE), 100)
+  # How much more the estimate varies over people than noise alone would make
+  # it.
+  inflation <- gain(best, cbind(products$xy)) / statistic
+  inflation <- min(max(inflation, 1, na.rm = TRUE), 100)
   people <- ridged_solve(products$xx[own, own])[tested[own], tested[own]]
   along <- products$xx[, own & tested, drop = FALSE]
   covariance <- products$xx + (inflation - 1) * along %*% people %*% t(along)
   parts <- eigen(covariance * products$variance, symmetric = TRUE)
   root <- parts$vectors %*% (sqrt(pmax(parts$values, 0)) * t(parts$vectors))
-  noise <- with_own_seed(1L, matrix(stats::rnorm(nrow(root) * draws), nrow(root)))
-  xy <- root %*% noise + c(expected %||% 0)
+  noise <- with_own_seed(1L, stats::rnorm(nrow(root) * draws))
+  xy <- root %*% matrix(noise, nrow(root)) + c(expected %||% 0)
   found <- best_places(products, xy, step = if (nrow(xy) > 100) 2 else 1)
   same <- vctrs::vec_group_loc(found)
   gains <- unlist(lapply(seq_along(same$loc), function(k) {
@@ -163,8 +170,8 @@ crossing_rate <- function(x, df) {
 #' This adds the expected number of times that the statistic would rise as high
 #' along the way (Davies, 1987).
 #'
-#' @param p,df,length Double vectors: the plain p values, their tests' degrees of
-#'   freedom, and their `search_length()`s.
+#' @param p,df,length Double vectors: the plain p values, their tests' degrees
+#'   of freedom, and their `search_length()`s.
 #' @noRd
 searched_p <- function(p, df, length) {
   x <- pmax(stats::qchisq(p, df, lower.tail = FALSE), 1e-300)

@@ -3,8 +3,8 @@
 #' Draws stimuli evenly over a circle or a line, and responses to them by the
 #' model of [serial_dependence()].
 #'
-#' @param participants,trials Whole numbers: how many people, and how many trials
-#'   for each.
+#' @param participants,trials Whole numbers: how many people, and how many
+#'   trials for each.
 #' @param pull,response_pull Numeric vectors: the peak pull of the stimulus, and
 #'   of the response, 1, 2, ... trials back. Negative is repulsion.
 #' @param period Number, or `NULL` for a line from 0 to 100.
@@ -57,7 +57,8 @@ serial_simulate <- function(participants = 20, trials = 400, pull = 2,
     for (source in names(heights)) {
       back <- seq_len(min(now - 1, ncol(heights[[source]])))
       earlier <- seen[[source]][, now - back, drop = FALSE]
-      curve <- pull_curve(pull_distance(earlier, seen$stimulus[, now], period), peak)
+      distance <- pull_distance(earlier, seen$stimulus[, now], period)
+      curve <- pull_curve(distance, peak)
       pulls[, now] <- pulls[, now] + rowSums(curve * heights[[source]][, back])
     }
     if (now > 1) drift <- exp(-0.05) * drift + sqrt(-expm1(-0.1)) * steps[, now]

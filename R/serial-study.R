@@ -10,16 +10,17 @@ least_responses <- 8
 #' @param settings List of the other arguments, checked.
 #' @param call Environment of the function that the user called.
 #' @return List. Over trials: `row`, `person` and `depth`, as in `new_trials()`;
-#'   the `stimulus`, `response` and `error`; the `level` of `by`; and the `unit`,
-#'   which is one person at one level, or `NA` for a trial that is only context.
-#'   Also the labels of `participants` and `levels`, the `period`, the `span` of
-#'   the stimuli, whether they follow each other `even`ly round a circle, and the `terms`: a data frame of each `source` and `lag`.
+#'   the `stimulus`, `response` and `error`; the `level` of `by`; and the
+#'   `unit`, which is one person at one level, or `NA` for a trial that is only
+#'   context. Also the labels of `participants` and `levels`, the `period`, the
+#'   `span` of the stimuli, whether they follow each other `even`ly round a
+#'   circle, and the `terms`: a data frame of each `source` and `lag`.
 #' @noRd
 serial_study <- function(data, columns, settings, call) {
   trials <- read_trials(data, columns[names(columns) != "by"], call)
   check_on_scale(trials, settings$range, columns$rating, call)
   stimulus <- column_numbers(
-    data[[columns$stimulus]], columns$stimulus, allow_missing = FALSE, call = call
+    data[[columns$stimulus]], columns$stimulus, NULL, FALSE, call
   )[trials$row]
   study <- c(trials[c("row", "person", "depth", "participants")], list(
     stimulus = stimulus, response = trials$rating, period = settings$period,

@@ -7,15 +7,15 @@
 #'   * `"pulls"`: for each `term` (`"stimulus"` or `"response"`) and `lag`, the
 #'     peak pull as `estimate`, with `std.error`, `df`, the *t* `statistic`,
 #'     `p.value`, `conf.low` and `conf.high`. With `by`, it is the mean over the
-#'     levels. The distance at which it is greatest is `peak`, from `peak.low` to
-#'     `peak.high`. These are `NA` if the source has no clear pull.
+#'     levels. The distance at which it is greatest is `peak`, from `peak.low`
+#'     to `peak.high`. These are `NA` if the source has no clear pull.
 #'   * `"levels"`: the same for each `level` of `by`.
 #'   * `"differences"`: for each `term` and `lag`, an *F* test that the levels
 #'     differ: `statistic`, `df1`, `df2` and `p.value`.
 #'
-#'   The standard error includes the doubt about the peak. The statistic holds the
-#'   peak still, and its *p* value then allows for the search over it. Where that
-#'   does not rule out zero, nor does the interval.
+#'   The standard error includes the doubt about the peak. The statistic holds
+#'   the peak still, and its *p* value then allows for the search over it. Where
+#'   that does not rule out zero, nor does the interval.
 #'
 #'   `glance()` gives `n_participants`, `nobs`, the `period`, the noise `sigma`,
 #'   the share of `lapses`, which have under a tenth of the full weight, and
@@ -24,8 +24,8 @@
 #'   `augment()` gives the data with these columns:
 #'   * `.error`: the response less the stimulus, which is the sum of the next
 #'     three.
-#'   * `.bias`, `.pull` and `.resid`. The pull is of all sources and lags, at the
-#'     person's own height as far as the data show it.
+#'   * `.bias`, `.pull` and `.resid`. The pull is of all sources and lags, at
+#'     the person's own height as far as the data show it.
 #'   * `.distance`: from the stimulus to the last one, or for a fit to responses
 #'     alone to the last response.
 #'   * `.weight`: from 1, down to 0 for a lapse.
@@ -38,7 +38,9 @@
 #' augment(fit)
 #' @export
 tidy.serial_dependence <- function(x,
-                                   component = c("pulls", "levels", "differences"),
+                                   component = c(
+                                     "pulls", "levels", "differences"
+                                   ),
                                    level = 0.95, ...) {
   x <- check_serial_fit(x)
   component <- check_choice(component, c("pulls", "levels", "differences"))
@@ -152,8 +154,8 @@ glance.serial_dependence <- function(x, ...) {
   tibble::tibble(
     n_participants = vctrs::vec_unique_count(study$person[used]),
     nobs = sum(used), period = study$period %||% NA_real_,
-    sigma = sqrt(mean(parts$residual[kept]^2)), lapses = 1 - sum(kept) / sum(used),
-    converged = x$converged
+    sigma = sqrt(mean(parts$residual[kept]^2)),
+    lapses = 1 - sum(kept) / sum(used), converged = x$converged
   )
 }
 

@@ -8,8 +8,9 @@ periods <- list(
   orientation_pascucci = 180, dots_xiang = NULL, lines_rouder = NULL
 )
 real <- Map(function(name, period) {
-  data <- read_real(if (is.null(period)) "ratings" else "circular", paste0(name, ".csv"))
-  data$block <- c(data$block, rep(1, nrow(data)))[seq_len(nrow(data))]
+  folder <- if (is.null(period)) "ratings" else "circular"
+  data <- read_real(folder, paste0(name, ".csv"))
+  if (is.null(data$block)) data$block <- 1
   data
 }, names(periods), periods)
 fit_real <- function(name, data = real[[name]], ...) {

@@ -1,4 +1,5 @@
-# serial_dependence() beside the field's usual script: Rscript bench/speed-serial.R
+# serial_dependence() beside the field's usual script:
+# Rscript bench/speed-serial.R
 source("bench/timing.R")
 library(judgr)
 
@@ -11,8 +12,8 @@ usual <- function(data) {
     vapply(0:100, function(shuffle) {
       x <- if (shuffle > 0) sample(distance) else distance
       tryCatch(stats::coef(suppressWarnings(stats::nls(
-        error ~ a * x / s * exp((1 - (x / s)^2) / 2), list(error = error, x = x),
-        list(a = 1, s = 20), list(warnOnly = TRUE)
+        error ~ a * x / s * exp((1 - (x / s)^2) / 2),
+        list(error = error, x = x), list(a = 1, s = 20), list(warnOnly = TRUE)
       )))[["a"]], error = function(cause) NA_real_)
     }, double(1))
   })
@@ -26,7 +27,9 @@ times <- c(
   both = cpu_seconds(serial_dependence(data, period = 180, from = "both"), 1)
 )
 line <- serial_simulate(16, 1563, period = NULL)
-times[["both, on a line"]] <- cpu_seconds(serial_dependence(line, from = "both"), 1)
+times[["both, on a line"]] <- cpu_seconds(
+  serial_dependence(line, from = "both"), 1
+)
 larger <- serial_simulate(40, 6250)
 times[["ten times the trials"]] <- cpu_seconds(
   serial_dependence(larger, period = 180), 1

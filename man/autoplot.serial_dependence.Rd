@@ -22,9 +22,9 @@ A ggplot. \code{plot()} draws it, and returns it invisibly.
 \description{
 \itemize{
 \item \code{"curve"} sets the error against the distance to the earlier stimulus or
-response. The errors are less each person's bias and the other pulls. Points
-are means within bins, with 95\% intervals over people. The line is the
-fitted curve with its 95\% band, and each person's own is faint.
+response. The errors are less each person's bias and the other pulls.
+Points are means within bins, with 95\% intervals over people. The line is
+the fitted curve with its 95\% band, and each person's own is faint.
 \item \code{"bias"} shows each person's bias over the stimulus.
 }
 }

@@ -90,7 +90,8 @@ people in a task. That order is drawn many times from its posterior, so a
 small group is not flattered by its own best fit, and the doubt about it is
 in the test. A covariate's groups are its values, if it has few, or about
 five bands of it. These are also cut where the order plainly changes, which
-takes about four people. With \code{shared_error = 0}, the text speaks only of agreement.
+takes about four people. With \code{shared_error = 0}, the text speaks only of
+agreement.
 
 The \emph{F} test has a sandwich variance over people. For two groups it is
 Welch's statistic, and within people the paired \emph{t} test.

@@ -53,10 +53,10 @@ differ over them for reasons that are not the condition's.
 }
 \section{Serial dependence}{
 
-For a fit from \code{\link[=serial_dependence]{serial_dependence()}}, the \code{estimate} is the person's pull at the
-distance where the group's peaks, for each \code{term}, \code{lag} and any \code{level}. Their
-own \code{peak}, from \code{peak.low} to \code{peak.high}, is \code{NA} unless their trials alone
-show a pull.
+For a fit from \code{\link[=serial_dependence]{serial_dependence()}}, the \code{estimate} is the person's pull at
+the distance where the group's peaks, for each \code{term}, \code{lag} and any \code{level}.
+Their own \code{peak}, from \code{peak.low} to \code{peak.high}, is \code{NA} unless their trials
+alone show a pull.
 }
 
 \examples{

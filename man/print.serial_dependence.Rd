@@ -15,8 +15,9 @@
 \item{...}{Not used.}
 }
 \value{
-\code{print()} gives \code{x}, invisibly. \code{summary()} gives a list of the tables
-of \code{\link[=tidy.serial_dependence]{tidy()}} and \code{glance()}, and the \code{doubts}.
+\code{print()} gives \code{x}, invisibly. \code{summary()} gives a list of the
+tables of \code{\link[=tidy.serial_dependence]{tidy()}} and \code{glance()}, and the
+\code{doubts}.
 }
 \description{
 Print a fit of serial dependence

@@ -27,8 +27,8 @@ response, and the true value in the same unit.}
 
 \item{...}{Not used. The arguments after it must be named in full.}
 
-\item{period}{Number: 180 for orientations and 360 for directions, or the same
-in radians. \code{NULL} is for a line.}
+\item{period}{Number: 180 for orientations and 360 for directions, or the
+same in radians. \code{NULL} is for a line.}
 
 \item{from}{String: what pulls, the earlier \code{"stimulus"}, the earlier
 \code{"response"}, or \code{"both"}.}

@@ -13,8 +13,8 @@ serial_plan(
 )
 }
 \arguments{
-\item{pilot}{A fit from \code{\link[=serial_dependence]{serial_dependence()}} to three or more people, without
-\code{by}.}
+\item{pilot}{A fit from \code{\link[=serial_dependence]{serial_dependence()}} to three or more people,
+without \code{by}.}
 
 \item{participants, trials}{Vectors of whole numbers: the people, and the
 trials for each. \code{NULL} is the pilot's mean number of trials.}
@@ -30,12 +30,14 @@ A tibble with a row for each \code{term}, \code{lag}, and number of
 }
 \description{
 The pilot shows how much people differ in their pull, and how noisy a trial
-is. This gives the chance that \code{\link[=serial_dependence]{serial_dependence()}} finds the pull in a study
-of the same task with other numbers of people and trials.
+is. This gives the chance that \code{\link[=serial_dependence]{serial_dependence()}} finds the pull in a
+study of the same task with other numbers of people and trials.
 }
 \details{
 A small pilot's own pull is a poor guess at the true one, and tends to be too
 large if it was why you went on. Give the smallest \code{pull} that would matter.
+The power is a formula's, and errs low by up to about 15 points for a dozen
+people.
 }
 \examples{
 set.seed(1)

@@ -20,8 +20,8 @@ serial_simulate(
 )
 }
 \arguments{
-\item{participants, trials}{Whole numbers: how many people, and how many trials
-for each.}
+\item{participants, trials}{Whole numbers: how many people, and how many
+trials for each.}
 
 \item{pull, response_pull}{Numeric vectors: the peak pull of the stimulus, and
 of the response, 1, 2, ... trials back. Negative is repulsion.}

@@ -32,16 +32,16 @@ Tibbles. \code{tidy()} gives:
 \item \code{"pulls"}: for each \code{term} (\code{"stimulus"} or \code{"response"}) and \code{lag}, the
 peak pull as \code{estimate}, with \code{std.error}, \code{df}, the \emph{t} \code{statistic},
 \code{p.value}, \code{conf.low} and \code{conf.high}. With \code{by}, it is the mean over the
-levels. The distance at which it is greatest is \code{peak}, from \code{peak.low} to
-\code{peak.high}. These are \code{NA} if the source has no clear pull.
+levels. The distance at which it is greatest is \code{peak}, from \code{peak.low}
+to \code{peak.high}. These are \code{NA} if the source has no clear pull.
 \item \code{"levels"}: the same for each \code{level} of \code{by}.
 \item \code{"differences"}: for each \code{term} and \code{lag}, an \emph{F} test that the levels
 differ: \code{statistic}, \code{df1}, \code{df2} and \code{p.value}.
 }
 
-The standard error includes the doubt about the peak. The statistic holds the
-peak still, and its \emph{p} value then allows for the search over it. Where that
-does not rule out zero, nor does the interval.
+The standard error includes the doubt about the peak. The statistic holds
+the peak still, and its \emph{p} value then allows for the search over it. Where
+that does not rule out zero, nor does the interval.
 
 \code{glance()} gives \code{n_participants}, \code{nobs}, the \code{period}, the noise \code{sigma},
 the share of \code{lapses}, which have under a tenth of the full weight, and
@@ -51,8 +51,8 @@ the share of \code{lapses}, which have under a tenth of the full weight, and
 \itemize{
 \item \code{.error}: the response less the stimulus, which is the sum of the next
 three.
-\item \code{.bias}, \code{.pull} and \code{.resid}. The pull is of all sources and lags, at the
-person's own height as far as the data show it.
+\item \code{.bias}, \code{.pull} and \code{.resid}. The pull is of all sources and lags, at
+the person's own height as far as the data show it.
 \item \code{.distance}: from the stimulus to the last one, or for a fit to responses
 alone to the last response.
 \item \code{.weight}: from 1, down to 0 for a lapse.

@@ -41,7 +41,7 @@ test_that("any formula gives lm()'s estimates, and predicts any part alike", {
     data <- typed_study()
     terms <- unlist(lapply(sample(some_terms, sample(3, 1)), sample, 1))
     joins <- c(sample(c("+", "*", ":"), 1), "+")[seq_along(terms[-1])]
-    model <- stats::as.formula(paste("~", paste(terms, c(joins, ""), collapse = "")))
+    model <- stats::reformulate(paste(terms, c(joins, ""), collapse = ""))
     plain <- coef(lm(stats::update(model, rating ~ .), data))
     fit <- tryCatch(
       quietly(plain_mixed(data, conditions = model, h = 0)),
@@ -61,7 +61,9 @@ test_that("any formula gives lm()'s estimates, and predicts any part alike", {
     if ("bound" %in% names(terms)) {
       expect_error(predict(fit, part), terms[["bound"]], fixed = TRUE)
     } else {
-      expect_equal(predict(fit, part), predict(fit)[rows], label = deparse1(model))
+      expect_equal(
+        predict(fit, part), predict(fit)[rows], label = deparse1(model)
+      )
     }
   }
   expect_lt(refused, 15)

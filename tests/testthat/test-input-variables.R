@@ -109,8 +109,8 @@ test_that("a term means the same in new data, or is refused by name", {
   skip_if_not_installed("emmeans")
   data <- read_case("formula_recentred_on_new_data", "ratings.csv")
   means <- function(model) {
-    grid <- emmeans::emmeans(fit_case(data, model), ~age, at = list(age = 2:3 * 10))
-    summary(grid)$emmean
+    fit <- fit_case(data, model)
+    summary(emmeans::emmeans(fit, ~age, at = list(age = c(20, 30))))$emmean
   }
   for (model in c(~ as.numeric(scale(age)), ~ I(age - mean(age)))) {
     expect_equal(means(model), c(4.18, 4.43), tolerance = 0.002)
@@ -189,7 +189,7 @@ test_that("a second table, a time and a workspace are each named", {
     timed()$trials$rating,
     read.csv(column_case("formr_time_as_trial", "expected.csv"))$rating
   )
-  expect_error(read_case("rda_blamed_on_encoding", "ratings.rda"), "not a table")
+  expect_error(read_case("rda_blamed_on_encoding", "ratings.rda"), "a table")
   expect_equal(
     as.data.frame(read_case("csv_gz_refused", "ratings.csv.gz")),
     read.csv(column_case("csv_gz_refused", "expected.csv"))

@@ -1,0 +1,95 @@
+# At given peaks, serial dependence is an experiment: the curves are conditions,
+# with slopes over people, and the mixed model's engine fits it.
+
+#' Fit a design with the mixed model's engine
+#'
+#' @param study List from `with_cycles()`.
+#' @param design List from `peak_design()`.
+#' @return List: tables of the `pulls`, of each source's `widening`, and with
+#'   `by` of the pulls at its `levels` and their `differences`; the `mix`; for
+#'   each level, the columns' `coefficients` and their `covariance`; each unit's
+#'   `own` coefficients; the `residuals`; and whether it `converged`.
+#' @noRd
+pooled_pull <- function(study, design) {
+  names <- colnames(design$mix)
+  pulls <- names[seq_len(nrow(study$terms))]
+  widening <- setdiff(names, pulls)
+  by <- !is.null(study$levels)
+  engine <- suppressMessages(suppressWarnings(i3_mixed(
+    engine_rows(study, design$x, design$rows, design$y), stimulus = NULL,
+    trial = NULL, h = 0, allow_for = "none", family = "gaussian",
+    range = c(-1, 1) * (1 + max(abs(design$y))),
+    conditions = stats::reformulate(c(names, if (by) paste0(pulls, ":level")))
+  ), "judgr_warning"), "judgr_message")
+  fixed <- fixed_effects(engine)
+  means <- fixed$users[names, , drop = FALSE]
+  # Each level's coefficients, as contrasts.
+  at_levels <- lapply(asplit(level_codes(study), 1), function(code) {
+    others <- fixed$users[-seq_len(1 + length(names)), , drop = FALSE]
+    means[pulls, ] <- means[pulls, ] +
+      (diag(length(pulls)) %x% t(code[-1])) %*% others
+    means
+  })
+  moved <- means[widening, , drop = FALSE]
+  tested <- function(x) held_tests(engine, x[pulls, , drop = FALSE], moved)
+  list(
+    pulls = tested(means),
+    widening = if (length(widening) > 0) {
+      tibble::tibble(source = widening, contrast_table(engine, moved, 0.95))
+    },
+    levels = if (by) vctrs::vec_rbind(!!!lapply(at_levels, tested)),
+    differences = if (by) condition_tests(engine)[-seq_along(names), -1],
+    mix = design$mix, own = own_coefficients(study, engine, names),
+    coefficients = lapply(at_levels, function(x) drop(x %*% fixed$estimate)),
+    covariance = lapply(at_levels, function(x) x %*% fixed$covariance %*% t(x)),
+    residuals = stats::residuals(engine), converged = engine$converged
+  )
+}
+
+# A row for each level: 1 for the mean over them, and then its contrasts.
+level_codes <- function(study) {
+  n <- length(study$levels)
+  unname(cbind(1, if (n > 0) stats::contr.sum(n)))
+}
+
+# The engine's data for some `rows` of a study, whose columns are the matrix
+# `x`.
+engine_rows <- function(study, x, rows, rating) {
+  codes <- level_codes(study)
+  level <- factor(study$level[rows], seq_len(nrow(codes)))
+  if (ncol(codes) > 1) stats::contrasts(level) <- codes[, -1, drop = FALSE]
+  data.frame(x, level, rating, participant = study$person[rows])
+}
+
+#' Some pulls, each with a statistic for which the peaks are held still
+#'
+#' With no pull there is no peak to be unsure of. But a peak that the end of the
+#' grid has stopped short stays free, or its source's pull could pass for the
+#' other's.
+#'
+#' @param engine An `i3_mixed`.
+#' @param pulls,widenings Matrices of contrasts.
+#' @return Tibble of `estimate`, `std.error`, `df` and `statistic`.
+#' @noRd
+held_tests <- function(engine, pulls, widenings) {
+  table <- function(contrasts) contrast_table(engine, contrasts, 0.95)
+  found <- table(pulls)[1:4]
+  still <- if (nrow(widenings) > 0) abs(table(widenings)$statistic) < 1
+  if (any(still)) {
+    moved <- widenings[still, , drop = FALSE]
+    along <- fixed_effects(engine)$covariance %*% t(moved)
+    held <- pulls - pulls %*% along %*% solve(moved %*% along, moved)
+    found$statistic <- table(held)$statistic
+  }
+  found
+}
+
+# What the engine predicts for each unit, as each of its columns goes to 1.
+own_coefficients <- function(study, engine, names) {
+  first <- vapply(unit_rows(study), `[[`, integer(1), 1)
+  steps <- rep(1, length(first)) %x% rbind(0, diag(length(names)))
+  colnames(steps) <- names
+  rows <- engine_rows(study, steps, rep(first, each = 1 + ncol(steps)), NaN)
+  own <- matrix(stats::predict(engine, rows), length(first), byrow = TRUE)
+  own[, -1, drop = FALSE] - own[, 1]
+}

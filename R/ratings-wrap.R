@@ -2,9 +2,9 @@
 
 #' The period after which some responses evidently wrap round, or `NULL`
 #'
-#' They fill their range and lie near their stimuli, except that at either end
-#' many are at the other. Lapses, and raters who turn the scale round, would
-#' more often fall short of it.
+#' They lie near their stimuli, except that near an end many are right at the
+#' other. Lapses, and raters who turn the scale round, would as often fall a
+#' little short of it. And a line's ends would have responses piled up on them.
 #'
 #' @param response Double vector, without missing values.
 #' @param stimulus Double vector of the true values, in the same unit.
@@ -18,18 +18,12 @@ wrap_period <- function(response, stimulus) {
   place <- (response - values[[1]]) / period
   gather <- mean(exp(2i * pi * (response - stimulus) / period))
   # Where each response would be without error. The two may start apart.
-  due <- ((stimulus - values[[1]]) / period + Arg(gather) / (2 * pi)) %% 1
-  off <- abs(place - due)
-  across <- off > 0.9
-  short <- sum(off > 0.6 & off < 0.8)
-  filled <- tabulate(ceiling(place * 8), 8) / length(place)
-  # A line's ends would have responses piled up on them.
+  due <- (stimulus - values[[1]]) / period + Arg(gather) / (2 * pi)
+  off <- abs(place - due %% 1)
+  short <- sum(off > 0.8 & off <= 0.9)
   piled <- mean(response %in% range(values)) > 0.01 + 6 / length(values)
-  round <- all(
-    Mod(gather) > 0.4, filled > 0.04, filled < 0.25, !piled,
-    tabulate(1 + (due > 0.5)[across], 2) > 1,
-    stats::pbinom(short, short + sum(across), 0.6) < 1e-4
-  )
+  round <- Mod(gather) > 0.25 && !piled &&
+    stats::pbinom(short, sum(off > 0.8), 0.5) < 1e-4
   if (round) period
 }
 
@@ -49,7 +43,7 @@ check_no_wrap <- function(trials, column, call) {
   labels <- text_numbers(label_text(trials$stimuli))[stimulus]
   period <- if (length(rows) >= 50) {
     (if (!anyNA(labels)) wrap_period(rating, labels)) %||%
-      wrap_period_by_stimulus(rating, stimulus)
+      wrap_period_by_stimulus(rating, stimulus, trials$person[rows])
   }
   if (!is.null(period)) {
     abort_judgr("circular", c(
@@ -61,11 +55,19 @@ check_no_wrap <- function(trials, column, call) {
   }
 }
 
-# Each rating is set against the circular mean of its stimulus's others.
-wrap_period_by_stimulus <- function(rating, stimulus) {
+# Each rating is set against the circular mean of its stimulus's others. Any
+# split between the two ends would pass for that, so the ratings must fill their
+# range, and people must not be what differs.
+wrap_period_by_stimulus <- function(rating, stimulus, person) {
   turn <- 2 * pi / max(diff(range(rating)), 1e-300)
   others <- function(x) group_sums(x, stimulus, max(stimulus))[stimulus] - x
   centre <- atan2(others(sin(rating * turn)), others(cos(rating * turn))) / turn
   known <- tabulate(stimulus)[stimulus] >= 5
-  wrap_period(rating[known], centre[known])
+  filled <- tabulate(ceiling((rating - min(rating)) * turn * 4 / pi), 8)
+  agrees <- function(x) mean(cos(x * turn))
+  turned <- tapply(rating - centre, person, agrees) <
+    tapply(sum(range(rating)) - rating - centre, person, agrees)
+  if (max(filled) < 4 * min(filled) && mean(turned) < 0.1) {
+    wrap_period(rating[known], centre[known])
+  }
 }

@@ -105,7 +105,9 @@ peak_design <- function(study, peaks, working) {
   mix[is.na(mix)] <- 0
   colnames(mix) <- c(paste0("pull", seq_len(n)), names(peaks))
   # With few distances, the peak cannot be told from the height.
-  found <- qr(design$centred %*% mix, tol = 1e-3)
+  plain <- design$plain %*% mix
+  plain[, colSums(plain^2) < 1e-12 * max(colSums(plain^2))] <- 0
+  found <- qr(plain, tol = 1e-3)
   design$mix <- mix[, sort(found$pivot[seq_len(found$rank)]), drop = FALSE]
   if (!all(colnames(mix)[seq_len(n)] %in% colnames(design$mix))) {
     abort_judgr("confounded", c(
@@ -118,6 +120,10 @@ peak_design <- function(study, peaks, working) {
   design$x <- qr.fitted(
     qr(design$centred %*% design$mix), design$plain %*% design$mix
   )
+  # Each level has its own noise, which weighs its trials.
+  noise <- sqrt(stats::ave(design$y^2, study$level[design$rows]))
+  noise <- pmax(noise / sqrt(mean(noise^2)), 1e-3, na.rm = TRUE)
+  design[c("x", "y")] <- list(design$x / noise, design$y / noise)
   design
 }
 

@@ -78,6 +78,13 @@ check_reproductions <- function(study, columns, call) {
   }
   period <- study$period
   turn <- wrap_period(response, stimulus)
+  if (turns_twice(stimulus, response, period)) {
+    refuse(
+      "The responses tell apart angles that are {format_signif(period)} apart.",
+      i = "If they are directions, double the {.arg period}. If not, take the
+           stimuli modulo it, with {.code %%}."
+    )
+  }
   if (!is.null(turn) && (period %||% Inf) > 1.5 * turn) {
     refuse(
       "The responses wrap round after about {format_signif(turn, 2)}.",
@@ -97,6 +104,14 @@ check_reproductions <- function(study, columns, call) {
            error. For ratings on a scale of their own, use {.fn i3_mixed}."
     )
   }
+}
+
+# Do the responses keep to the same one of two turns as their stimuli?
+turns_twice <- function(stimulus, response, period) {
+  gather <- function(period) mean(cos(2 * pi * (response - stimulus) / period))
+  !is.null(period) && diff(range(stimulus)) > 1.4 * period &&
+    diff(range(stimulus)) <= 2 * period &&
+    gather(2 * period) > gather(period) / 2
 }
 
 # On a circle, errors must gather. On a line, the two must be of like size.

@@ -9,7 +9,7 @@
 #'     `p.value`, `conf.low` and `conf.high`. With `by`, it is the mean over the
 #'     levels. The distance at which it is greatest is `peak`, from `peak.low`
 #'     to `peak.high`. These are `NA` if the source has no clear pull.
-#'   * `"levels"`: the same for each `level` of `by`.
+#'   * `"levels"`: the pull at each `level` of `by`, at that same peak.
 #'   * `"differences"`: for each `term` and `lag`, an *F* test that the levels
 #'     differ: `statistic`, `df1`, `df2` and `p.value`.
 #'

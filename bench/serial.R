@@ -68,7 +68,7 @@ for (space in names(spaces)) {
   for (size in list(c(4, 800), c(12, 300), c(40, 80))) {
     title <- paste0(space, ", ", size[[1]], " people of ", size[[2]], " trials")
     draw <- function(...) simulated(spaces[[space]], size[[1]], size[[2]], ...)
-    times <- if (space == "line") 150 else 250
+    times <- if (space == "line") 120 else 200
     average(paste("No pull, with bias, drift and lapses:", title), times, \() {
       all_alarms(draw(pull = 0, bias = 8, lapses = 0.08, sd_drift = 4))
     })
@@ -82,7 +82,7 @@ for (space in names(spaces)) {
     })
   }
   for (source in c("stimulus", "response")) {
-    average(paste("Only the", source, "pulls:", space), 150, function() {
+    average(paste("Only the", source, "pulls:", space), 120, function() {
       pulls <- 3 * (c("stimulus", "response") == source)
       fit <- simulated(spaces[[space]], 16, 300, pulls[[1]], pulls[[2]])
       found <- tidy(fit(from = "both"))

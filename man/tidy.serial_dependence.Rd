@@ -34,7 +34,7 @@ peak pull as \code{estimate}, with \code{std.error}, \code{df}, the \emph{t} \co
 \code{p.value}, \code{conf.low} and \code{conf.high}. With \code{by}, it is the mean over the
 levels. The distance at which it is greatest is \code{peak}, from \code{peak.low}
 to \code{peak.high}. These are \code{NA} if the source has no clear pull.
-\item \code{"levels"}: the same for each \code{level} of \code{by}.
+\item \code{"levels"}: the pull at each \code{level} of \code{by}, at that same peak.
 \item \code{"differences"}: for each \code{term} and \code{lag}, an \emph{F} test that the levels
 differ: \code{statistic}, \code{df1}, \code{df2} and \code{p.value}.
 }

@@ -76,3 +76,14 @@ test_that("an experiment in format 2 keeps its effects and tests", {
   expect_equal(fitted(saved$fit), saved$fitted)
   expect_error(individual_effects(saved$fit), "update")
 })
+
+test_that("a saved fit of serial dependence gives what it gave", {
+  expect_gt(length(saved_files("serial_dependence")), 0)
+  for (saved in lapply(saved_files("serial_dependence"), readRDS)) {
+    expect_equal(tidy(saved$fit), saved$pulls)
+    expect_equal(augment(saved$fit), saved$rows)
+    expect_equal(individual_effects(saved$fit)$estimate, saved$people)
+    expect_match(printed(saved$fit), "360 responses")
+    expect_no_error(ggplot2::ggplot_build(autoplot(saved$fit)))
+  }
+})

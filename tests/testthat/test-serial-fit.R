@@ -103,6 +103,25 @@ test_that("by finds opposite pulls, between people and within them", {
   }
 })
 
+test_that("each level's error is that of its own noise", {
+  data <- rbind(
+    cbind(reproduced(1, 10, 200, sd_pull = 0, sd_error = 4), kind = "a"),
+    cbind(reproduced(2, 10, 200, sd_pull = 0, sd_error = 16), kind = "b")
+  )
+  both <- tidy(on_circle(data, by = kind, run = kind, trial = NULL), "levels")
+  expect_gt(both$std.error[[2]] / both$std.error[[1]], 2)
+  expect_lt(both$p.value[[1]], 0.001)
+})
+
+test_that("steps of one size give the pull at that distance", {
+  withr::local_seed(1)
+  step <- sample(c(-20, 20), 3000, TRUE)
+  data <- transform(study, stimulus = cumsum(step) %% 180)
+  data$rating <- (data$stimulus - 2 * sign(step) + rnorm(3000, sd = 8)) %% 180
+  found <- tidy(on_circle(data))
+  expect_equal(c(found$estimate, found$peak), c(2, 20), tolerance = 0.2)
+})
+
 test_that("no pull crosses a break, but a missed trial's stimulus pulls", {
   data <- transform(study, block = ceiling(trial / 100))
   data$rating[data$trial == 50] <- NA
@@ -180,6 +199,12 @@ test_that("a wrong period, unit or column is refused", {
   }
   refused(study, "wrap round after about 180")
   refused(study, "wrap round after about 180", period = 360)
+  colours <- reproduced(1, 10, 300, period = 360, sd_error = 18, lapses = 0.3)
+  refused(colours, "wrap round after about 360")
+  refused(colours, "double the `period`", period = 180)
+  few <- transform(study, stimulus = 30 * floor(stimulus / 30))
+  few$rating <- (few$stimulus + study$rating - study$stimulus) %% 180
+  refused(few, "wrap round")
   radians <- transform(study, stimulus = stimulus / 57, rating = rating / 57)
   refused(radians, "wrap round|radians", period = 180)
   errors <- transform(study, rating = rating - stimulus)

@@ -19,7 +19,7 @@ bind_tables <- function(tables, na, call) {
   places <- lapply(spelled, match, x = names)
   # jsPsych writes "null" for no value. Elsewhere it may name a condition.
   missing <- c(missing_text, if ("trial_index" %in% names) "null")
-  if (isTRUE(tables[[1]]$typed)) missing <- NULL
+  if (all(lengths(lapply(tables, `[[`, "typed")))) missing <- NULL
   columns <- lapply(seq_along(names), function(j) {
     pieces <- Map(function(table, at) table$columns[[at[[j]]]], tables, places)
     codes <- c(tables[[1]]$codes, if (is.list(na)) na[[names[[j]]]] else na)
@@ -73,8 +73,8 @@ bind_column <- function(pieces, sizes, name, codes, spared, missing) {
     if (is.null(attributes(x))) x else `attr<-`(x, "label", NULL)
   })
   kind <- tryCatch(vctrs::vec_ptype_common(!!!pieces), condition = \(e) NULL)
-  typed <- !is.null(kind) && (is.null(missing) || is.object(kind)) &&
-    (length(pieces) == 1 || !anyDuplicated(names(value_labels(kind))))
+  recoded <- anyDuplicated(names(value_labels(kind))) & length(pieces) > 1
+  typed <- all(!is.null(kind), is.null(missing) | is.object(kind), !recoded)
   if (!typed) pieces <- lapply(pieces, piece_text)
   like <- pieces[!absent][[1]]
   pieces[absent] <- lapply(sizes[absent], vctrs::vec_init, x = like)

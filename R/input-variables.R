@@ -38,16 +38,16 @@ variable_values <- function(x, name, use, call) {
   grouped <- all(use %in% grouping_calls)
   as_term <- all(use %in% c("", grouping_calls))
   labelled <- all(unclass(x) %in% c(value_labels(x), NA) | is_missing_code(x))
-  if (grouped || as_term && labelled || is.character(x)) {
+  if (any(grouped, as_term & labelled, is.character(x))) {
     x <- apply_value_labels(x)
   }
-  if (is.numeric(x) || is.character(x) && all(use == "as.numeric")) {
-    vouched <- grouped || "I" %in% use || inherits(x, "AsIs")
+  if (is.numeric(x) || all(is.character(x), use == "as.numeric")) {
+    vouched <- any(grouped, use == "I", inherits(x, "AsIs"))
     return(covariate_numbers(x, name, vouched, call))
   }
   sorted <- any(use %in% c("", "<", ">", "<=", ">=", "rank"))
   if (is.character(x) && sorted) check_not_numbers(x, name, call)
-  if (is_category(x) && as_term) column_labels(x[!is.na(x)], name, call = call)
+  if (all(is_category(x), as_term)) column_labels(x[!is.na(x)], name)
   # C() fails on a part of the data, unless the column keeps all its levels.
   if ("C" %in% use) as.factor(x) else x
 }

@@ -32,8 +32,8 @@ check_row_wise <- function(coding, data, call) {
   known <- formula_values(coding$terms, data, coding$like)
   known <- from_origins(stats::na.omit(known), coding$origins)
   rows <- unique(round(seq(1, nrow(known), length.out = 50)))
-  written <- as.list(attr(coding$terms, "variables"))[-1]
   used <- as.list(attr(coding$terms, "predvars"))[-1]
+  names(used) <- vapply(attr(coding$terms, "variables")[-1], deparse1, "")
   for (k in which(vapply(used, is.call, NA))) {
     # What fails here would fail on new data too, and so mislead nobody.
     values <- function(data) {
@@ -46,7 +46,7 @@ check_row_wise <- function(coding, data, call) {
     }
     if (!is.null(whole) && !is.na(Position(changes, rows))) {
       abort_judgr("formula", c(
-        "{.val {deparse1(written[[k]])}} depends on the other rows, so it would
+        "{.val {names(used)[[k]]}} depends on the other rows, so it would
          mean something else in new data.",
         i = "Make it a column of the data, and fit again with that."
       ), call = call)

@@ -30,10 +30,9 @@ report_serial_methods <- function(fit, style) {
        {count_of(summary$n_participants, 'participant')} in {report_software()}.
        Each error was modelled as the participant's smooth bias over the
        stimulus, plus a derivative of a Gaussian in the distance to the
-       {fit$settings$from} of
-       {if (lags == 1) 'the previous trial' else
-         paste('each of the', lags, 'previous trials')}."
+       {fit$settings$from} of"
     ),
+    if (lags == 1) "the last trial." else paste("the last", lags, "trials."),
     if (summary$n_participants > 1) {
       "The height and width of the curve varied over participants."
     },
@@ -53,14 +52,6 @@ report_serial_methods <- function(fit, style) {
        {style$italic('p')} values allowed for the search over the curve's width
        (Davies, 1987)."
     )
-  )
-}
-
-# "the previous stimulus", or "the response 2 trials back".
-earlier_words <- function(table) {
-  ifelse(
-    table$lag == 1, paste("the previous", table$term),
-    paste("the", table$term, table$lag, "trials back")
   )
 }
 

@@ -27,6 +27,8 @@
 #' @inheritParams i3_fit
 #' @param rating,stimulus Columns of `data`, as bare names or strings: the
 #'   response, and the true value in the same unit.
+#' @param participant,trial,run Columns, or `NULL`: who responded, in what
+#'   order, and any blocks with breaks between them, as in [i3_fit()].
 #' @param ... Not used. The arguments after it must be named in full.
 #' @param period Number: 180 for orientations and 360 for directions, or the
 #'   same in radians. `NULL` is for a line.

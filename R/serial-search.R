@@ -95,8 +95,7 @@ best_places <- function(products, xy = cbind(products$xy), kept = TRUE,
   pairs[max.col(matrix(gains, ncol(xy)), "first"), , drop = FALSE]
 }
 
-# The chi-square of the `kept` columns at some `places`, for each column of
-# `xy`.
+# The chi-square of the `kept` columns at some `places`, for each study's `xy`.
 explained <- function(places, products, xy, kept) {
   used <- kept & products$at == places[products$source]
   xy <- xy[used, , drop = FALSE]
@@ -138,8 +137,7 @@ search_length <- function(products, best, tested, statistic) {
     explained(places, products, xy, TRUE) -
       explained(places, products, xy, !tested)
   }
-  # How much more the estimate varies over people than noise alone would make
-  # it.
+  # The variance over people, as a multiple of that from noise alone.
   inflation <- gain(best, cbind(products$xy)) / statistic
   inflation <- min(max(inflation, 1, na.rm = TRUE), 100)
   people <- ridged_solve(products$xx[own, own])[tested[own], tested[own]]

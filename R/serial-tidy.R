@@ -58,6 +58,14 @@ term_columns <- function(fit) {
   tibble::tibble(term = fit$study$terms$source, lag = fit$study$terms$lag)
 }
 
+# "the previous stimulus", or "the response 2 trials back".
+earlier_words <- function(table) {
+  ifelse(
+    table$lag == 1, paste("the previous", table$term),
+    paste("the", table$term, table$lag, "trials back")
+  )
+}
+
 #' Tests and intervals for some pulls
 #' @param table Tibble of `estimate`, `std.error`, `df` and `statistic`.
 #' @param search Double vector of their `search_length()`s.

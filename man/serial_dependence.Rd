@@ -25,6 +25,9 @@ serial_dependence(
 \item{rating, stimulus}{Columns of \code{data}, as bare names or strings: the
 response, and the true value in the same unit.}
 
+\item{participant, trial, run}{Columns, or \code{NULL}: who responded, in what
+order, and any blocks with breaks between them, as in \code{\link[=i3_fit]{i3_fit()}}.}
+
 \item{...}{Not used. The arguments after it must be named in full.}
 
 \item{period}{Number: 180 for orientations and 360 for directions, or the

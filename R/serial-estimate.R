@@ -23,7 +23,10 @@ estimate_serial <- function(study) {
     }, double(1))
   }
   pooled$pulls$search <- searched(products$code == 1, pooled$pulls$statistic^2)
+  sway <- sway_by_other(products, best)
+  pooled$pulls$std.error <- sqrt(pooled$pulls$std.error^2 + sway)
   if (ncol(codes) > 1) {
+    pooled$levels$std.error <- sqrt(pooled$levels$std.error^2 + sway)
     statistics <- pooled$differences$statistic * pooled$differences$df1
     pooled$differences$search <- searched(products$code > 1, statistics)
   }

@@ -113,6 +113,32 @@ profile_peak <- function(profile, grid) {
   grid[[at]] * (grid[[2]] / grid[[1]])^step
 }
 
+#' How far each pull would move, were the other source's peak elsewhere
+#'
+#' A source with no pull has no peak, and its best one takes from the other
+#' source by chance.
+#'
+#' @inheritParams peak_profile
+#' @return Double vector over terms: the mean squared move, over the peaks that
+#'   the data leave open.
+#' @noRd
+sway_by_other <- function(products, best) {
+  pulls <- function(places) {
+    used <- products$at == places[products$source]
+    found <- ridged_solve(products$xx[used, used], products$xy[used])
+    found[products$code[used] == 1]
+  }
+  sources <- products$source[products$at == 1 & products$code == 1]
+  Reduce(`+`, lapply(names(best), function(other) {
+    profile <- peak_profile(products, best, other)
+    moves <- lapply(seq_along(profile), function(at) {
+      (pulls(replace(best, other, at)) - pulls(best))^2
+    })
+    weights <- proportions(exp((profile - max(profile)) / 2))
+    (sources != other) * drop(do.call(cbind, moves) %*% weights)
+  }))
+}
+
 #' How much the search for the peaks flatters a test
 #'
 #' Studies are drawn from the best model without the tested columns, plus what a

@@ -72,8 +72,15 @@ engine_rows <- function(study, x, rows, rating) {
 #' @return Tibble of `estimate`, `std.error`, `df` and `statistic`.
 #' @noRd
 held_tests <- function(engine, pulls, widenings) {
-  table <- function(contrasts) contrast_table(engine, contrasts, 0.95)
-  found <- table(pulls)[1:4]
+  least <- trial_sandwich(engine)
+  table <- function(contrasts) {
+    found <- contrast_table(engine, contrasts, 0.95)[1:4]
+    over_trials <- sqrt(rowSums((contrasts %*% least) * contrasts))
+    found$std.error <- pmax(found$std.error, over_trials)
+    found$statistic <- found$estimate / found$std.error
+    found
+  }
+  found <- table(pulls)
   still <- if (nrow(widenings) > 0) abs(table(widenings)$statistic) < 1
   if (any(still)) {
     moved <- widenings[still, , drop = FALSE]
@@ -82,6 +89,15 @@ held_tests <- function(engine, pulls, widenings) {
     found$statistic <- table(held)$statistic
   }
   found
+}
+
+# The least that the fixed effects' covariance can be: a sandwich over trials.
+# The engine has one noise for all, but it is in noisy people that a response
+# and its stimulus part, and so say most about which of them pulls.
+trial_sandwich <- function(engine) {
+  x <- cbind(1, neutral_columns(engine$trials))
+  residuals <- stats::residuals(engine)[engine$trials$row]
+  tcrossprod(ridged_solve(crossprod(x), t(x * residuals)))
 }
 
 # What the engine predicts for each unit, as each of its columns goes to 1.

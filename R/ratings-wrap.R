@@ -19,7 +19,7 @@ wrap_period <- function(response, stimulus) {
   gather <- mean(exp(2i * pi * (response - stimulus) / period))
   # Where each response would be without error. The two may start apart.
   due <- (stimulus - values[[1]]) / period + Arg(gather) / (2 * pi)
-  off <- abs(place - due %% 1)
+  off <- abs(place - due + floor(due))
   short <- sum(off > 0.8 & off <= 0.9)
   piled <- mean(response %in% range(values)) > 0.01 + 6 / length(values)
   round <- Mod(gather) > 0.25 && !piled &&

@@ -35,7 +35,8 @@
 #'   impressions.
 #' @param sd_drift,drift_trials Numbers: the standard deviation of a slow
 #'   wandering of each baseline, and the trials over which its correlation falls
-#'   to 1/e. With very many trials, that is a random walk.
+#'   to 1/e. If that is longer than a series, it is a random walk from a random
+#'   start, and no fit can tell that start from the `truth`.
 #' @param run String: the column of the design that holds its runs, such as
 #'   `"pass"`, or `NULL`. Lags do not reach across runs.
 #' @param sd_runs Number: the standard deviation of each run's offset.

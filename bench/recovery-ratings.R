@@ -39,13 +39,14 @@ average("No effect, 60 x 30 x 2", 500, function() {
 terms <- list(
   "drift, strong" = list(sd_drift = 1.2, drift_trials = 15),
   drift = list(sd_drift = 0.7),
-  "drift, as a random walk" = list(sd_drift = 1, drift_trials = 200),
+  "drift, as a random walk" = list(),
   runs = list(run = "pass", sd_runs = 0.7), scale = list(sd_scale = 0.4),
   noise = list(sd_noise = 0.4), shared_taste = list(sd_shared_taste = c(1, 0.7))
 )
 for (name in names(terms)) {
   average(paste("Coverage, 30 x 30 x 2:", name), 60, function() {
     data <- do.call(i3_simulate, c(list(30, 2, 30), terms[[name]]))
+    if (grepl("walk", name)) data$rating <- data$rating + random_walk(data, 0.1)
     fit <- i3_mixed(data, run = !!terms[[name]]$run, h = 0:3)
     values <- by_trial(impressions(fit), data)
     c(

@@ -67,7 +67,8 @@ impressions.}
 
 \item{sd_drift, drift_trials}{Numbers: the standard deviation of a slow
 wandering of each baseline, and the trials over which its correlation falls
-to 1/e. With very many trials, that is a random walk.}
+to 1/e. If that is longer than a series, it is a random walk from a random
+start, and no fit can tell that start from the \code{truth}.}
 
 \item{run}{String: the column of the design that holds its runs, such as
 \code{"pass"}, or \code{NULL}. Lags do not reach across runs.}

@@ -99,8 +99,7 @@ warn_spaces <- function(columns, path) {
   if (length(n_words) == 1 && n_words > 2) {
     warn_judgr("separator", c(
       "{.file {path}} was read as one column.",
-      i = "If spaces separate its cells, use {.code sep = \" \"}, or
-           {.fn read.table} if it has no column names."
+      i = "If spaces separate its cells, use {.code sep = \" \"}."
     ))
   }
 }

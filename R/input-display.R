@@ -208,9 +208,7 @@ report_matching <- function(entries, at, columns) {
     ))
   }
   if (attr(at, "by") == "ending") {
-    inform_judgr("order", paste(
-      "Matched {.arg order} to the columns by their names:",
-      "{.val {entries[[1]]}} is {.val {columns[[at[[1]]]]}}."
-    ))
+    inform_judgr("order", "Matched {.arg order} to the columns by their names:
+      {.val {entries[[1]]}} is {.val {columns[[at[[1]]]]}}.")
   }
 }

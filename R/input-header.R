@@ -8,6 +8,16 @@ header_window <- 200L
 #' @inherit read_table return
 #' @noRd
 grid_table <- function(grid, path, how) {
+  if (length(how$names) > 0 && length(grid$cells) > 0) {
+    if (length(how$names) != length(grid$cells) || anyNA(how$names)) {
+      abort_judgr("header", "{.arg col_names} must name each of the
+        {length(grid$cells)} column{?s} of {.file {path}}.", call = how$call)
+    }
+    grid$cells <- unname(Map(c, how$names, grid$cells))
+    if (!is.null(grid$width)) grid$width <- c(length(how$names), grid$width)
+    # The names stand for the last line above the data.
+    how[c("skip", "recipe")] <- list(sum(how$skip) - 1, "none")
+  }
   filled <- Reduce(`+`, lapply(grid$cells, nzchar), 0L)
   ending <- ending_rows(grid$cells, filled)
   filled[ending] <- 0L
@@ -79,13 +89,13 @@ find_header <- function(top, path, how) {
     }
   }
   named <- Filter(function(row) !looks_like_data(from(row)), fuller)
-  if (length(named) == 0) {
-    warn_judgr("header", c(
+  if (length(named) == 0 && is.null(how$skip)) {
+    abort_judgr("header", c(
       "The column names of {.file {path}} look like data:
        {.val {utils::head(top[1, ], 6)}}.",
-      i = "If they are, add a row of names to the file, or use {.arg skip} to
-           say how many rows are above the names."
-    ))
+      i = "If they are, give the columns {.arg col_names}. If not, use
+           {.arg skip} to say how many rows are above the names, even if 0."
+    ), call = how$call)
   }
   start <- max(named, 1L)
   list(names = top[start, ], n_rows = 1L, start = start)

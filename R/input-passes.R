@@ -80,10 +80,8 @@ part_of <- function(x, parts) {
 question_pass <- function(data, columns, orders) {
   questions <- question_passes(data, columns)
   if (length(questions) == length(orders)) {
-    inform_judgr("passes", paste(
-      "Paired the orders {.val {sapply(orders, `[[`, 1)}} with the questions",
-      "that start at {.val {sapply(questions, `[[`, 1)}}."
-    ))
+    inform_judgr("passes", "Paired the orders {.val {sapply(orders, `[[`, 1)}}
+      with the questions that start at {.val {sapply(questions, `[[`, 1)}}.")
     part_of(columns, questions)
   }
 }
@@ -163,10 +161,9 @@ stimulus_names <- function(data, sets) {
   again <- anyDuplicated(short)
   if (length(sets) > 1 && !anyDuplicated(names) && again > 0 &&
         all(names == columns)) {
-    inform_judgr("passes", paste(
-      "Took columns such as {.val {columns[short == short[[again]]]}} to rate",
-      "the same stimulus. If they do not, name the items as you select them."
-    ))
+    inform_judgr("passes", "Took columns such as
+      {.val {columns[short == short[[again]]]}} to rate the same stimulus. If
+      they do not, name the items as you select them.")
     names <- short
   }
   rlang::set_names(names, columns)

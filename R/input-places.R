@@ -7,10 +7,9 @@ listed_places <- function(orders, who, call) {
     is_flat(x) || rlang::is_bare_list(x) && all(vapply(x, is_flat, logical(1)))
   }, logical(1))
   if (!all(valid)) {
-    abort_judgr("data", paste(
-      "The ordering of participant {.val {label_text(who[!valid][1])}} must be",
-      "a vector of items, not {.obj_type_friendly {orders[!valid][[1]]}}."
-    ), call = call)
+    abort_judgr("data", "The ordering of participant
+      {.val {label_text(who[!valid][1])}} must be a vector of items, not
+      {.obj_type_friendly {orders[!valid][[1]]}}.", call = call)
   }
   positions <- lapply(orders, function(x) rep(seq_along(x), lengths(x)))
   pieces <- lapply(orders, function(x) if (is.list(x)) x else list(x))
@@ -25,10 +24,8 @@ delimited_places <- function(x, sep, call) {
   # In a file with semicolons, the order "4,2" was read as a decimal.
   if (identical(sep, ",") && is.numeric(x)) text <- chartr(".", ",", text)
   if (identical(sep, ",") && are_arrays(text)) sep <- NULL
-  sep <- sep %||% find_separator(text, paste(
-    "Give it as {.arg sep}. If each place has its own column, select them all",
-    "in {.arg places}."
-  ), call)
+  sep <- sep %||% find_separator(text, "Give it as {.arg sep}. If each place has
+    its own column, select them all in {.arg places}.", call)
   placed <- split_cells(text, sep, call)
   if (nrow(placed) > 0 && !anyDuplicated(placed$cell)) {
     warn_judgr("separator", c(

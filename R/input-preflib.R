@@ -97,10 +97,9 @@ preflib_header <- function(file) {
 
 preflib_items <- function(key, names, line, file) {
   if (length(key) == 0) {
-    abort_preflib(file, NULL, paste(
-      "No line such as {.code # ALTERNATIVE NAME 1: Apple} names its items.",
-      "If it is in the layout without {.code #} lines, download it again."
-    ))
+    abort_preflib(file, NULL, "No line such as
+      {.code # ALTERNATIVE NAME 1: Apple} names its items. If it is in the
+      layout without {.code #} lines, download it again.")
   }
   ids <- as.double(sub(".* ", "", key))
   if (anyDuplicated(ids)) {
@@ -109,10 +108,9 @@ preflib_items <- function(key, names, line, file) {
   names[names == ""] <- label_text(ids[names == ""])
   shared <- names %in% names[duplicated(names)]
   if (any(shared)) {
-    inform_judgr("renamed", paste(
-      "Several items are called {.val {unique(names[shared])}},",
-      "so their numbers were added to their names."
-    ))
+    inform_judgr("renamed", "Several items are called
+      {.val {unique(names[shared])}}, so their numbers were added to their
+      names.")
     names[shared] <- paste0(names[shared], " (", label_text(ids[shared]), ")")
   }
   list(ids = ids, names = make.unique(names))
@@ -130,10 +128,8 @@ preflib_orders <- function(file) {
   valid <- grepl("^[0-9]++:[0-9,]++$", flat, perl = TRUE) &
     !grepl("[:,{],|,[}]|,$", text, perl = TRUE)
   if (!all(valid)) {
-    abort_preflib(file, line[!valid][[1]], paste(
-      "An order is a count, a colon and item numbers, with ties in braces:",
-      "{.code 12: 3,{{1,4}},2}."
-    ))
+    abort_preflib(file, line[!valid][[1]], "An order is a count, a colon and
+      item numbers, with ties in braces: {.code 12: 3,{{1,4}},2}.")
   }
   count <- as.double(sub(":.*", "", text, perl = TRUE))
   check_size(sum(count), max_preflib_voters, "voters", file$path, file$call)
@@ -188,10 +184,9 @@ check_preflib_totals <- function(orders, header, file) {
   )
   for (what in names(found)) {
     if (isTRUE(found[[what]] != header$stated[[what]])) {
-      abort_preflib(file, NULL, paste(
-        "Its header promises {format_count(header$stated[[what]])} {what},",
-        "but it has {format_count(found[[what]])}. Is the file complete?"
-      ))
+      abort_preflib(file, NULL, "Its header promises
+        {format_count(header$stated[[what]])} {what}, but it has
+        {format_count(found[[what]])}. Is the file complete?")
     }
   }
   if (found$voters == 0) abort_preflib(file, NULL, "It has no voters.")

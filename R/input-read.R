@@ -70,6 +70,7 @@
 #'   semicolon, comma or `|` that most lines have, or what a first line such as
 #'   `sep=;` states.
 #' @param recipe String: `"auto"`, `"none"`, or one of the recipes below.
+#' @param col_names Character vector: names for a table that has no row of them.
 #' @return A tibble. With a folder or several files, its first column, `file`,
 #'   names each row's file, and a column that a file lacks is `NA` in its rows.
 #'   JSON with a result on each line, as from JATOS, gets a column `line`.
@@ -84,7 +85,8 @@
 #' subset(trials, trial_type == "html-slider-response")
 #' @export
 read_judgments <- function(path, sheet = NULL, skip = NULL, encoding = "UTF-8",
-                           ..., na = NULL, sep = NULL, recipe = "auto") {
+                           ..., na = NULL, sep = NULL, recipe = "auto",
+                           col_names = NULL) {
   call <- rlang::current_env()
   check_no_dots(...)
   found <- list_files(path, call)
@@ -93,7 +95,7 @@ read_judgments <- function(path, sheet = NULL, skip = NULL, encoding = "UTF-8",
   how <- list(
     sheet = sheet, encoding = encoding, sep = sep, call = call,
     skip = if (!is.null(skip)) check_number(skip, min = 0, whole = TRUE),
-    recipe = check_choice(recipe, recipes)
+    recipe = check_choice(recipe, recipes), names = as.character(col_names)
   )
   check_format_options(file_format(files), how, call)
   check_na(na, by_column = TRUE)
@@ -115,14 +117,15 @@ read_judgments <- function(path, sheet = NULL, skip = NULL, encoding = "UTF-8",
 
 check_format_options <- function(formats, how, call) {
   refuse <- function(message) abort_judgr("argument", message, call = call)
-  if (!is.null(how$sheet) && !rlang::is_string(how$sheet)) {
-    check_number(how$sheet, min = 1, whole = TRUE, arg = "sheet", call = call)
+  if (!is.null(how$sheet)) {
+    if (!rlang::is_string(how$sheet)) {
+      check_number(how$sheet, min = 1, whole = TRUE, arg = "sheet", call = call)
+    }
+    if (!"excel" %in% formats) refuse("Only Excel files have a {.arg sheet}.")
   }
-  if (!is.null(how$sheet) && !any(formats == "excel")) {
-    refuse("Only Excel files have a {.arg sheet}.")
-  }
-  if (!is.null(how$skip) && all(formats %in% c("spss", "stata", "rds"))) {
-    refuse("Only text and Excel files have rows to {.arg skip}.")
+  named <- all(formats %in% c("spss", "stata", "rds"))
+  if (named && length(c(how$skip, how$names)) > 0) {
+    refuse("Only text and Excel files take {.arg skip} or {.arg col_names}.")
   }
   if (!is.null(how$sep) && !identical(grepl("^[\t -~]$", how$sep), TRUE)) {
     abort_argument(how$sep, "one character, or NULL", "sep", call)

@@ -57,10 +57,8 @@ word_numbers <- function(x, column, who, call) {
   if (decimal_mark(setdiff(text[used], missing_words), ",") == "decimal") {
     numbers <- text_numbers(chartr(",", ".", text))
   } else if (!is.null(scores)) {
-    inform_judgr("levels", paste(
-      "Scored the levels of {.val {column}} in equal steps:",
-      "{excerpt(paste(text[!absent], '=', scores[!absent]), 60)}."
-    ))
+    inform_judgr("levels", "Scored the levels of {.val {column}} in equal steps:
+      {excerpt(paste(text[!absent], '=', scores[!absent]), 60)}.")
     return(scores[index])
   }
   worded <- used & is.na(text_numbers(text))

@@ -174,9 +174,7 @@ check_answered <- function(person, who, what, call) {
   }
   absent <- label_text(who[tabulate(person, length(who)) == 0])
   if (length(absent) > 0) {
-    inform_judgr("no_answers", paste(
-      "Left out {length(absent)} participant{?s} with no {what}:",
-      "{.val {absent}}."
-    ))
+    inform_judgr("no_answers", "Left out {length(absent)} participant{?s} with
+      no {what}: {.val {absent}}.")
   }
 }

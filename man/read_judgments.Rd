@@ -12,7 +12,8 @@ read_judgments(
   ...,
   na = NULL,
   sep = NULL,
-  recipe = "auto"
+  recipe = "auto",
+  col_names = NULL
 )
 }
 \arguments{
@@ -43,6 +44,8 @@ semicolon, comma or \code{|} that most lines have, or what a first line such as
 \verb{sep=;} states.}
 
 \item{recipe}{String: \code{"auto"}, \code{"none"}, or one of the recipes below.}
+
+\item{col_names}{Character vector: names for a table that has no row of them.}
 }
 \value{
 A tibble. With a folder or several files, its first column, \code{file},

@@ -43,8 +43,12 @@ test_that("long files give the same ratings", {
       form(paste0("psychopy_", name, ".csv")), key_resp.keys, tea, trial = NULL
     )
   }
-  loops <- subset(form("psychopy_nested_loops"), !is.na(tea))
-  expect_ratings(loops, slider.response, tea, trial = NULL)
+  for (name in c("psychopy_nested_loops", "psychopy_nested_loops_filled")) {
+    loops <- subset(form(name), !is.na(tea))
+    expect_ratings(loops, slider.response, tea, trial = NULL)
+  }
+  export <- form("eprime_export_utf16.txt", encoding = "UTF-16")
+  expect_ratings(export, Scale.RESP, Tea, Subject)
   expect_ratings(form("eprime_text_type_rows.txt"), Scale.RESP, Tea, Subject)
   expect_ratings(
     form("redcap_unk.csv", na = "UNK"), pleasant, tea, record_id, NULL
@@ -77,6 +81,44 @@ test_that("jsPsych's and Gorilla's files give the same ratings", {
   )
 })
 
+test_that("a row for each screen is refused, and one for each trial is read", {
+  rows <- form("labjs.csv")
+  expect_error(
+    i3_fit(rows, response, tea, trial = NULL), class = "judgr_error_screens"
+  )
+  expect_ratings(subset(rows, sender == "Scale"), response, tea, trial = NULL)
+})
+
+test_that("PsyToolkit's files are read once their columns are named", {
+  expect_error(form("psytoolkit", sep = " "), class = "judgr_error_header")
+  names <- c("block", "stimulus", "rating", "time")
+  trials <- form("psytoolkit", sep = " ", col_names = names)
+  trials$participant <- sub("[.]txt", "", trials$file)
+  expect_ratings(trials, trial = NULL)
+})
+
+test_that("logs that are no table are named", {
+  expect_error(form("eprime_logs", encoding = "UTF-16"), "E-DataAid")
+  expect_error(form("pcibex_results.csv"), "PCIbex")
+})
+
+test_that("codes and padding are refused until they are named", {
+  refused <- function(code, value, class) {
+    expect_error(quiet_input(code), value, class = class)
+  }
+  refused(i3_fit(form("missing_999.csv")), "999", "judgr_error_code")
+  refused(i3_fit(ratings_from_wide(
+    form("qualtrics_missing_minus_99.csv"), Q1_1:Q2_6, c(Q1_DO, Q2_DO),
+    ResponseId
+  )), "-99", "judgr_error_code")
+  for (name in c("0", "0_twice", "undervote")) {
+    refused(
+      rankings_from_orders(form(paste0("orders_padded_", name, ".csv"))),
+      sub("_twice", "", name), "judgr_error_padding"
+    )
+  }
+})
+
 test_that("surveys give the same ratings", {
   wide <- function(...) quiet_input(ratings_from_wide(...))
   expect_ratings(wide(
@@ -90,6 +132,13 @@ test_that("surveys give the same ratings", {
   expect_ratings(
     wide(form("google_forms_two_grids.csv"), 3:14, 3:14, Code), expected = fixed
   )
+  once <- form("google_forms_header_ends_in_do.csv")
+  refusal <- expect_error(wide(once, 3:8), class = "judgr_error_no_order")
+  expect_no_match(conditionMessage(refusal), "what you do")
+  first <- subset(expected_form(fixed), trial <= 6)
+  expect_equal(
+    wide(once, 3:8, 3:8, Code)[names(first)], first, ignore_attr = TRUE
+  )
   sosci <- form("sosci_label_row.csv", encoding = "UTF-16")
   expect_ratings(wide(sosci, 4:15, 4:15, CASE), expected = fixed)
 })
@@ -101,10 +150,12 @@ test_that("orderings are the same in each shape", {
   expect_orders(ranks("ranks_0_unranked.csv", na = 0), "partial")
   expect_orders(ranks("row_equals_header.csv"), "orderings_numbered")
   expect_orders(ranks("google_forms_ranks.csv", 3:7, Code), "orderings")
-  expect_orders(
-    ranks("surveymonkey_many_checkboxes.csv", Apple:Plum, "Respondent ID"),
-    "orderings"
-  )
+  for (boxes in c("few", "many")) {
+    file <- paste0("surveymonkey_", boxes, "_checkboxes.csv")
+    expect_orders(ranks(file, Apple:Plum, "Respondent ID"), "orderings")
+  }
+  expect_orders(orders("odk_rank_spaces.csv", sep = " "), "orderings")
+  expect_orders(orders("orders_padded_0.csv", na = 0), "partial_numbered")
   expect_orders(orders("google_forms_places.csv", 3:7, Code), "orderings")
   expect_orders(orders("limesurvey_ranking.csv", participant = id), "partial")
   expect_orders(orders("orders_padded_0_twice.csv", na = 0), "partial_numbered")
@@ -114,6 +165,26 @@ test_that("orderings are the same in each shape", {
   expect_orders(
     orders("order_like_decimal_semicolons.csv", sep = ","), "top_two_numbered"
   )
+})
+
+test_that("a stray count, an intrusion and a repeat change no fit", {
+  fitted <- function(data, ...) {
+    withr::with_seed(1, consensus(quiet_input(mallows_fit(data, ...))))
+  }
+  counted <- form("count_is_not_weights.csv")
+  expect_equal(fitted(counted), fitted(expected_form("orderings")))
+  expect_identical(fitted(counted, count = count)$item[[1]], "Apple")
+  partial <- expected_form("partial")
+  for (name in c("recall_with_intrusion.csv", "recall_with_repeat.csv")) {
+    rows <- split(form(name), ~trial_type)
+    expect_equal(
+      fitted(
+        rows$recall, participant = subject, unranked = "unknown",
+        items = unique(rows$study$item), repeats = "first"
+      ),
+      fitted(partial, unranked = "unknown", items = unique(rows$study$item))
+    )
+  }
 })
 
 test_that("choices are not taken for orderings", {

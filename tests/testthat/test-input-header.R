@@ -54,13 +54,24 @@ test_that("a first row of data with an empty id is no second header", {
   expect_identical(nrow(read_lines_as("id,x,y", ",a,b", "1,c,d")), 2L)
 })
 
-test_that("a missing header and a row of totals get a warning", {
+test_that("a row of totals gets a warning", {
   local_folder()
-  expect_conditions(error = FALSE, {
-    x <- read_study("1,a,3", "1,b,4", "2,a,5")
-    x <- read_study(header_lines, "Total,,7")
-  })
+  expect_conditions(error = FALSE, x <- read_study(header_lines, "Total,,7"))
   expect_identical(x$x, c(3L, 4L, 7L))
+})
+
+test_that("a table with no header is refused, or named by the user", {
+  local_folder()
+  expect_conditions(read_study("1,a,3", "1,b,4", "2,a,5"))
+  named <- function(...) read_judgments("study.csv", col_names = c(...))
+  expect_equal(
+    named("id", "item", "x"),
+    tibble::tibble(id = c(1, 1, 2), item = c("a", "b", "a"), x = 3:5)
+  )
+  expect_named(read_judgments("study.csv", skip = 0), c("1", "a", "3"))
+  later <- read_judgments("study.csv", skip = 1, col_names = c("id", "i", "x"))
+  expect_identical(later$x, 4:5)
+  expect_error(named("id", "x"), "each of the 3", class = "judgr_error_header")
 })
 
 test_that("files without a table are refused", {
@@ -74,7 +85,7 @@ test_that("files without a table are refused", {
 
 test_that("an answer that equals the header is kept", {
   expect_identical(nrow(read_lines_as("1,2,3", "2,1,3", "1,2,3")), 2L)
-  letters <- suppressWarnings(read_lines_as("A,B,C", "B,A,C", "A,B,C"))
+  letters <- read_judgments(text_file("A,B,C", "B,A,C", "A,B,C"), skip = 0)
   expect_identical(nrow(letters), 2L)
   expect_identical(nrow(read_lines_as("id,1,2", "a,2,1", "id,1,2")), 1L)
 })

@@ -212,3 +212,13 @@ stimulus_means <- function(trials) {
 rating_step <- function(trials) {
   min(diff(sort(unique(trials$rating))))
 }
+
+left_out <- function(trials) {
+  trials$covariates$left_out %||% logical(length(trials$rating))
+}
+
+# Every rating that was given, whether or not it is analysed.
+given_ratings <- function(trials) {
+  out <- left_out(trials)
+  replace(trials$rating, out, trials$covariates$context[out])
+}

@@ -50,7 +50,8 @@ plain_codes <- function(x, counted = FALSE) {
   # Negative values that mirror the positive ones are half of a scale.
   mirrored <- sum(rest < 0) > 1 && -rest[[1]] %in% utils::tail(rest, 2)
   small <- small[ifelse(small > 0, pointed, !mirrored)]
-  if (!counted || all(points >= 1)) codes <- c(codes, small)
+  ragged <- counted & any(points < 1) & any(points > 1)
+  codes <- c(codes, small[!ragged | !small %in% -7:8])
   # Among a few people's values, gaps arise by chance.
   codes <- off_the_end(codes, values, if (length(rle(x)$values) < 30) 3 else 1)
   # No scale runs from -1 to 5 or more.
@@ -78,10 +79,11 @@ off_the_end <- function(codes, values, least) {
 #' Stop at any codes in a column, and give both ways on
 #' @param codes Vector: the values of `x` that are codes.
 #' @param real String: what to do if they are real.
-#' @param na The `na` that would remove them.
+#' @param na The `na` that would remove them, and no other column's values.
 #' @inheritParams abort_cells
 #' @noRd
-refuse_codes <- function(x, codes, column, who, real, call, na = codes,
+refuse_codes <- function(x, codes, column, who, real, call,
+                         na = rlang::set_names(list(codes), column),
                          class = "code", rule = "seems to hold a code") {
   if (length(codes) > 0) {
     abort_cells(class, rule, x, x %in% codes, column, who, c(

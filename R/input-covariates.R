@@ -57,13 +57,3 @@ add_covariates <- function(trials, data, codings, call, needed = TRUE) {
   trials$rating[left_out] <- NA
   add_baselines(trials)
 }
-
-left_out <- function(trials) {
-  trials$covariates$left_out %||% logical(length(trials$rating))
-}
-
-# Every rating that was given, whether or not it is analysed.
-given_ratings <- function(trials) {
-  out <- left_out(trials)
-  replace(trials$rating, out, trials$covariates$context[out])
-}

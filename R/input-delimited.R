@@ -31,6 +31,8 @@ read_text_table <- function(path, how) {
 #'   which is all that follows the last filled cell.
 #' @noRd
 read_delimited <- function(text, sep, path, call) {
+  spare <- "(?m)\"[^\"\n]*\"(*SKIP)(*FAIL)|^ +| +(?= |$)"
+  if (identical(sep, " ")) text <- gsub(spare, "", text, perl = TRUE)
   start <- gsub("\"[^\"]*\"", "", substr(text, 1, 1e6), perl = TRUE)
   lines <- utils::head(strsplit(start, "\n", fixed = TRUE)[[1]], header_window)
   marks <- if (length(sep) > 0) sep[[1]] else c("\t", ";", ",", "|")

@@ -8,11 +8,15 @@ header_window <- 200L
 #' @inherit read_table return
 #' @noRd
 grid_table <- function(grid, path, how) {
-  if (length(how$names) > 0 && length(grid$cells) > 0) {
-    if (length(how$names) != length(grid$cells) || anyNA(how$names)) {
-      abort_judgr("header", "{.arg col_names} must name each of the
-        {length(grid$cells)} column{?s} of {.file {path}}.", call = how$call)
+  used <- if (!is.null(how$names)) vapply(grid$cells, \(x) any(nzchar(x)), NA)
+  if (any(used)) {
+    n <- max(which(used))
+    if (!length(how$names) %in% n:length(grid$cells)) {
+      abort_judgr("header", "{.arg col_names} has {length(how$names)} name{?s},
+        but the longest row of {.file {path}} has {n} cell{?s}. If it has more,
+        give {.arg sep}.", call = how$call)
     }
+    grid$cells <- grid$cells[seq_along(how$names)]
     grid$cells <- unname(Map(c, how$names, grid$cells))
     if (!is.null(grid$width)) grid$width <- c(length(how$names), grid$width)
     # The names stand for the last line above the data.
@@ -26,7 +30,7 @@ grid_table <- function(grid, path, how) {
     return(list(n_rows = 0L))
   }
   top <- grid_rows(grid$cells, utils::head(rows, header_window))
-  header <- find_header(top, path, how)
+  header <- find_header(top, !identical(grid$width[rows[1]], 1L), path, how)
   heading <- rows[header$start - 1L + seq_len(header$n_rows)]
   body <- rows[rows > max(heading, na.rm = TRUE)]
   repeated <- repeated_rows(grid$cells, heading, body)
@@ -68,10 +72,11 @@ ending_rows <- function(cells, filled) {
 #' header only if it does not look like data, so blank names cost no rows.
 #'
 #' @param top Character matrix: the first rows that are not empty.
+#' @param spans Flag: does the first have more cells than one, empty or not?
 #' @inheritParams read_table
 #' @return As from one of `header_recipes`, with its `start` and `recipe`.
 #' @noRd
-find_header <- function(top, path, how) {
+find_header <- function(top, spans, path, how) {
   filled <- rowSums(top != "")
   fuller <- which(filled > cummax(c(0, filled))[seq_along(filled)])
   full <- match(TRUE, filled[fuller] > max(2, sum(colSums(top != "") > 0) / 2))
@@ -89,15 +94,17 @@ find_header <- function(top, path, how) {
     }
   }
   named <- Filter(function(row) !looks_like_data(from(row)), fuller)
-  if (length(named) == 0 && is.null(how$skip)) {
+  start <- max(named, 1L)
+  # A first cell alone, above a fuller row that looks like data, may be a title.
+  lone <- all(spans, filled[start] == 1, top[start] != "", max(fuller) > start)
+  if (is.null(how$skip) && (length(named) == 0 || lone)) {
     abort_judgr("header", c(
       "The column names of {.file {path}} look like data:
-       {.val {utils::head(top[1, ], 6)}}.",
-      i = "If they are, give the columns {.arg col_names}. If not, use
-           {.arg skip} to say how many rows are above the names, even if 0."
+       {.val {utils::head(top[max(fuller), ], 6)}}.",
+      i = "If the file has no names, give it {.arg col_names}. If it has, use
+           {.arg skip} to say how many rows are above them, even if 0."
     ), call = how$call)
   }
-  start <- max(named, 1L)
   list(names = top[start, ], n_rows = 1L, start = start)
 }
 
@@ -109,8 +116,9 @@ looks_like_data <- function(rows) {
   numbers <- text_numbers(chartr(",", ".", first))
   numeric <- !is.na(numbers)
   recurs <- !numeric & first %in% below
-  counting <- sum(numeric) > 1 && !any(recurs) &&
-    !is.unsorted(numbers[numeric], strictly = TRUE) && length(first) > 2
+  steps <- diff(numbers[numeric])
+  counting <- length(steps) > 0 && !any(recurs) && length(first) > 2 &&
+    all(if (length(steps) > 2) steps > 0 else steps == 1)
   !counting && mean(numeric | recurs) >= 0.5
 }
 
@@ -159,6 +167,8 @@ check_widths <- function(grid, heading, body, names, path, how) {
   needed <- max(which(names != ""))
   beyond <- grid$cells[-seq_len(max(grid$width[heading], needed, na.rm = TRUE))]
   spill <- body[Reduce(`|`, lapply(beyond, \(x) nzchar(x[body])), FALSE)]
+  # Between spaces, there is no telling which cell a short row lacks.
+  if (grid$sep == " ") spill <- c(spill, body[grid$cells[[needed]][body] == ""])
   row <- c(spill, max(body))[[1]]
   width <- max(which(grid_rows(grid$cells, row) != ""))
   problem <- "Row {row + sum(how$skip)} of {.file {path}} has {width} cell{?s},

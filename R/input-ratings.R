@@ -32,7 +32,7 @@ check_on_scale <- function(trials, range, column, call, known = NULL) {
   refuse <- function(codes, ...) {
     refuse_codes(
       x, codes, column, trials$participants[trials$person[by_row]],
-      "fit with a `range` that includes it.", call, ...
+      "fit with a `range` that includes it.", call, codes, ...
     )
   }
   if (is.null(range)) {

@@ -95,7 +95,7 @@ read_judgments <- function(path, sheet = NULL, skip = NULL, encoding = "UTF-8",
   how <- list(
     sheet = sheet, encoding = encoding, sep = sep, call = call,
     skip = if (!is.null(skip)) check_number(skip, min = 0, whole = TRUE),
-    recipe = check_choice(recipe, recipes), names = as.character(col_names)
+    recipe = check_choice(recipe, recipes), names = col_names
   )
   check_format_options(file_format(files), how, call)
   check_na(na, by_column = TRUE)
@@ -126,6 +126,9 @@ check_format_options <- function(formats, how, call) {
   named <- all(formats %in% c("spss", "stata", "rds"))
   if (named && length(c(how$skip, how$names)) > 0) {
     refuse("Only text and Excel files take {.arg skip} or {.arg col_names}.")
+  }
+  if (!is.character(how$names %||% "") || anyNA(how$names)) {
+    abort_argument(how$names, "a character vector, or NULL", "col_names", call)
   }
   if (!is.null(how$sep) && !identical(grepl("^[\t -~]$", how$sep), TRUE)) {
     abort_argument(how$sep, "one character, or NULL", "sep", call)

@@ -55,10 +55,7 @@ variable_values <- function(x, name, use, call) {
 covariate_numbers <- function(x, name, vouched, call) {
   numbers <- column_numbers(x, name, call = call)
   codes <- if (!vouched) plain_codes(numbers, counted = TRUE)
-  refuse_codes(
-    numbers, codes, name, NULL, "put the column in `I()`.", call,
-    rlang::set_names(list(codes), name)
-  )
+  refuse_codes(numbers, codes, name, NULL, "put the column in `I()`.", call)
   if (!vouched && length(value_labels(x)) > 0) {
     inform_judgr("numbers", "Took {.val {name}} as numbers. For a group of each
       value, put it in {.fn factor}.")

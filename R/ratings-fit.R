@@ -28,7 +28,7 @@ fit_ratings <- function(class, data, selections, settings, matched,
   columns$dimension <- NULL
   fit_rows <- function(data) {
     trials <- read_trials(data, columns, call)
-    check_not_screens(trials, call)
+    if (any(settings$h > 0)) check_not_screens(trials, call)
     check_on_scale(trials, settings$range, columns$rating, call)
     if (is.null(settings$range)) check_no_wrap(trials, columns$rating, call)
     if (is.null(columns$trial) && all(settings$h == 0)) trials$unordered <- TRUE

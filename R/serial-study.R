@@ -18,7 +18,7 @@ least_responses <- 8
 #' @noRd
 serial_study <- function(data, columns, settings, call) {
   trials <- read_trials(data, columns[names(columns) != "by"], call)
-  check_not_screens(trials, call)
+  check_not_screens(trials, call, valued = TRUE)
   check_on_scale(trials, settings$range, columns$rating, call)
   stimulus <- column_numbers(
     data[[columns$stimulus]], columns$stimulus, NULL, FALSE, call

@@ -52,8 +52,12 @@ test_that("the points of ordinary scales and designs are no codes", {
   for (values in list(c(0:4, 8), c(-3, 0:6), -1:6)) {
     expect_length(plain_codes(rep(values, 30), counted = TRUE), 0)
   }
+  for (values in list(c(0, 1, 8), c(0:4, 9), c(0:12, -9), c(0:6, 77))) {
+    found <- plain_codes(rep(values, 30), counted = TRUE)
+    expect_identical(found, values[[length(values)]])
+  }
   labelled <- structure(c(1, 7, 8), labels = c(low = 1, "Don't know" = 8))
-  expect_error(column_numbers(labelled, "x"), "`na = 8`")
+  expect_error(column_numbers(labelled, "x"), "list\\(x = 8\\)")
   expect_identical(plain_codes(c(-50, 0, 20, 50, 999)), 999)
   expect_length(plain_codes(rep(c(0:6, 8, 9), each = 30)), 0)
 })

@@ -71,7 +71,34 @@ test_that("a table with no header is refused, or named by the user", {
   expect_named(read_judgments("study.csv", skip = 0), c("1", "a", "3"))
   later <- read_judgments("study.csv", skip = 1, col_names = c("id", "i", "x"))
   expect_identical(later$x, 4:5)
-  expect_error(named("id", "x"), "each of the 3", class = "judgr_error_header")
+  expect_error(named("id", "x"), "has 3 cells", class = "judgr_error_header")
+  expect_error(named(FALSE), class = "judgr_error_argument")
+})
+
+test_that("rising data, and a title above numbers, are not taken for names", {
+  for (lines in list(
+    c("a.jpg,3,812", "b.jpg,5,640"), c("1,cat,5", "1,dog,3"),
+    c("Pilot,,,", "word,7,4,6", "cat,1,2,3", "dog,2,3,4")
+  )) {
+    expect_error(read_lines_as(lines), class = "judgr_error_header")
+  }
+  expect_identical(nrow(read_lines_as("id,1,2,4,7", "a,2,1,3,3")), 1L)
+})
+
+test_that("spaces may be spare, but cannot leave a cell empty", {
+  read <- function(...) {
+    read_judgments(text_file(...), sep = " ", col_names = c("id", "item", "x"))
+  }
+  expect_identical(
+    read("  1   \"a  b\" 3 ", " 10 c 4,5"),
+    tibble::tibble(id = c(1L, 10L), item = c("a  b", "c"), x = c(3, 4.5))
+  )
+  expect_error(read("1 a 3", "1  4", "2 a 5"), "Row 2 ")
+  folder <- new_folder()
+  text_file("1,a,", "2,b,", path = file.path(folder, "one.csv"))
+  text_file("", path = file.path(folder, "two.csv"))
+  expect_warning(found <- read_judgments(folder, col_names = c("id", "item")))
+  expect_identical(found$id, 1:2)
 })
 
 test_that("files without a table are refused", {

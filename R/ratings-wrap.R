@@ -1,5 +1,10 @@
 # Ratings that are angles have no mean, and belong to serial_dependence().
 
+# The mean of some angles, as a complex number: its length is how they gather.
+resultant <- function(x, period) {
+  mean(exp(2i * pi * x / period))
+}
+
 #' The period after which some responses evidently wrap round, or `NULL`
 #'
 #' They lie near their stimuli, except that near an end many are right at the
@@ -16,7 +21,7 @@ wrap_period <- function(response, stimulus) {
   }
   period <- diff(range(values)) + stats::median(diff(values))
   place <- (response - values[[1]]) / period
-  gather <- mean(exp(2i * pi * (response - stimulus) / period))
+  gather <- resultant(response - stimulus, period)
   # Where each response would be without error. The two may start apart.
   due <- (stimulus - values[[1]]) / period + Arg(gather) / (2 * pi)
   off <- abs(place - due + floor(due))

@@ -48,10 +48,13 @@ report_serial_methods <- function(fit, style) {
        {format_percent(100 * summary$lapses)} had under a tenth of the full
        weight. Each curve was centred on the values that other trials would have
        given in the earlier one's place, so that the bias could not pass for a
-       pull. Tests used Satterthwaite's (1946) degrees of freedom, and their
-       {style$italic('p')} values allowed for the search over the curve's width
-       (Davies, 1987)."
-    )
+       pull. Intervals included the doubt about the curve's width. Each
+       {style$italic('t')} held the width still, and its {style$italic('p')}
+       allowed for the search over it (Davies, 1987)."
+    ),
+    if (summary$n_participants > 1) {
+      "The pulls' standard errors came from a jackknife over participants."
+    }
   )
 }
 
@@ -82,8 +85,13 @@ describe_serial <- function(fit, style) {
     sprintf("That was at a distance of %s, the largest tried, where the pull had
       not yet peaked.", at(pulls$peak)),
     sprintf(
-      "The pull peaked at a distance of %s.",
-      at(pulls$peak, pulls$peak.low, pulls$peak.high)
+      "The pull peaked at a distance of %s.", ifelse(
+        is.finite(pulls$peak.high),
+        at(pulls$peak, pulls$peak.low, pulls$peak.high),
+        sprintf("%s, with a 95%% CI from %s to beyond the distances tried",
+          at(pulls$peak), at(pulls$peak.low)
+        )
+      )
     )
   )[ends])
   found <- gsub("\n +", " ", found)

@@ -43,7 +43,7 @@ fit_bias <- function(error, basis, period, step) {
   bias <- if (is.null(period)) {
     stats::median(error)
   } else {
-    Arg(mean(exp(2i * pi * error / period))) * period / (2 * pi)
+    Arg(resultant(error, period)) * period / (2 * pi)
   }
   bias <- rep(bias, length(error))
   inflation <- sqrt(length(error) / (length(error) - ncol(basis)))
@@ -57,8 +57,8 @@ fit_bias <- function(error, basis, period, step) {
     reach <- min(4.685 * max(sd, 0.75 * step), period / 2)
     u <- pmin(size / reach, 1)
     weight <- (1 - u^2)^2
-    move <- drop(basis %*% crossprod(basis, weight * residual))
-    if (round < 15) bias <- bias + move
+    if (round == 15) break
+    bias <- bias + drop(basis %*% crossprod(basis, weight * residual))
   }
   slope <- max(mean((1 - u^2) * (1 - 5 * u^2)), 0.2)
   list(

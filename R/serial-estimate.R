@@ -16,19 +16,23 @@ estimate_serial <- function(study) {
   }, double(1))
   design <- peak_design(study, peaks, working)
   pooled <- pooled_pull(study, design)
-  searched <- function(of_code, statistics) {
+  searched <- function(of_code, statistics, df) {
     vapply(seq_along(statistics), function(term) {
       tested <- products$term == term & of_code
-      search_length(products, best, tested, statistics[[term]])
+      search_length(products, best, tested, statistics[[term]], df[[term]])
     }, double(1))
   }
-  pooled$pulls$search <- searched(products$code == 1, pooled$pulls$statistic^2)
+  pooled$pulls$search <- searched(
+    products$code == 1, pooled$pulls$statistic^2, pooled$pulls$df
+  )
   sway <- sway_by_other(products, best)
   pooled$pulls$std.error <- sqrt(pooled$pulls$std.error^2 + sway)
   if (ncol(codes) > 1) {
     pooled$levels$std.error <- sqrt(pooled$levels$std.error^2 + sway)
-    statistics <- pooled$differences$statistic * pooled$differences$df1
-    pooled$differences$search <- searched(products$code > 1, statistics)
+    tests <- pooled$differences
+    pooled$differences$search <- searched(
+      products$code > 1, tests$statistic * tests$df1, tests$df2
+    )
   }
   misfit <- curve_misfit(study, design, pooled$residuals, working)
   pooled$residuals <- NULL
@@ -130,24 +134,27 @@ peak_design <- function(study, peaks, working) {
   design
 }
 
-#' Does any other odd curve in the distance remain, for each source?
+#' Does any other curve in the distance remain, for each source?
 #'
-#' Five sines of the distance to the last trial are tested on the residuals,
-#' with a sandwich variance over trials.
+#' Five sines and five cosines of the distance to the last trial are tested on
+#' the residuals, with a sandwich variance over trials.
 #'
 #' @param residuals Double vector over the design's rows.
 #' @inheritParams pooled_pull
 #' @inheritParams unit_columns
 #' @return Tibble: each `source`'s `p.value`, and the `share` of its whole
-#'   curve's squares that the sines hold, less what chance would.
+#'   curve's squares that those waves hold, less what chance would.
 #' @noRd
 curve_misfit <- function(study, design, residuals, working) {
   reach <- if (is.null(study$period)) 2 * study$span else study$period
-  sines <- curves_at(study, 1:5, function(x, k) sin(2 * pi * k * x / reach))
-  columns <- stacked_columns(study, sines, working)$centred
+  waves <- curves_at(study, 1:10, function(x, k) {
+    angle <- 2 * pi * ceiling(k / 2) * x / reach
+    if (k %% 2 == 1) sin(angle) else 1 - cos(angle)
+  })
+  columns <- stacked_columns(study, waves, working)$centred
   pulls <- qr.coef(qr(design$x), design$y)
   vctrs::vec_rbind(!!!lapply(which(study$terms$lag == 1), function(term) {
-    x <- beyond(columns[, 5 * (term - 1) + 1:5], design$x)
+    x <- beyond(columns[, 10 * (term - 1) + 1:10], design$x)
     sums <- crossprod(x, residuals)
     spread <- crossprod(x * residuals) + diag(1e-300, ncol(x))
     statistic <- if (ncol(x) > 0) sum(sums * solve(spread, sums)) else 0

@@ -44,7 +44,8 @@ serial_curves <- function(fit) {
   study <- fit$study
   parts <- explain_serial(fit)
   levels <- study$level[match(seq_len(nrow(fit$own)), study$unit)]
-  tables <- lapply(seq_len(nrow(study$terms)), function(term) {
+  tables <- fit$levels %||% fit$pulls
+  shown <- lapply(seq_len(nrow(study$terms)), function(term) {
     distance <- parts$distances[, term]
     reach <- study$period / 2
     if (length(reach) == 0) {
@@ -57,7 +58,10 @@ serial_curves <- function(fit) {
     curve <- Map(function(coefficients, covariance, level) {
       pull <- drop(shapes %*% coefficients)
       se <- sqrt(rowSums((shapes %*% covariance) * shapes))
-      ends <- interval(pull, se, 0.95, fit$pulls$df[[term]])
+      # At the peak, the band is the table's interval.
+      row <- tables[(level - 1) * nrow(study$terms) + term, ]
+      se <- se * row$std.error / sqrt(covariance[term, term])
+      ends <- interval(pull, se, 0.95, row$df)
       data.frame(term, level, distance = x, pull, ends)
     }, fit$coefficients, fit$covariance, seq_along(fit$covariance))
     unit <- rep(seq_along(levels), each = length(x))
@@ -72,7 +76,7 @@ serial_curves <- function(fit) {
     )
   })
   lapply(c(curve = 1, people = 2, bins = 3), function(part) {
-    vctrs::vec_rbind(!!!lapply(tables, `[[`, part))
+    vctrs::vec_rbind(!!!lapply(shown, `[[`, part))
   })
 }
 

@@ -88,13 +88,12 @@ own_peaks <- function(fit, rows, working, level) {
     profile <- peak_profile(products, best, source)
     gain <- max(profile) - peak_profile(products, best, source, !own)[[1]]
     lags <- fit$settings$lags
-    p <- searched_p(
-      stats::pchisq(gain, lags, lower.tail = FALSE), lags, max(fit$pulls$search)
-    )
+    p <- searched_p(gain / lags, lags, Inf, max(fit$pulls$search))
     fine <- stats::spline(seq_along(grid), profile, 10 * length(grid))
     near <- fine$x[fine$y > max(fine$y) - stats::qchisq(level, 1)]
     ends <- stats::approx(seq_along(grid), grid, range(near), rule = 2)$y
-    c(profile_peak(profile, grid), ends) * ifelse(p < 0.05, 1, NA)
+    c(profile_peak(profile, grid), open_ends(ends, grid)) *
+      ifelse(p < 0.05, 1, NA)
   }, c(peak = 0, peak.low = 0, peak.high = 0))
   tibble::as_tibble(t(found[, fit$study$terms$source, drop = FALSE]))
 }

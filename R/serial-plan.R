@@ -44,21 +44,20 @@ serial_plan <- function(pilot, participants = c(10, 20, 40), trials = NULL,
   se <- c(sqrt((pmax(between, 0) + noise) / plan$participants))
   if (!is.null(pull)) check_number(pull)
   pull <- pull %||% pilot$pulls$estimate[plan$term]
-  # The plain p value that the search turns into `alpha`.
-  plain <- vapply(pilot$pulls$search, function(search) {
-    off <- function(log_p) searched_p(exp(log_p), 1, search) - alpha
-    exp(stats::uniroot(off, log(alpha) + c(-10, 0.01), tol = 1e-8)$root)
-  }, double(1))
+  df <- plan$participants - 1
+  # The least F that the search leaves significant.
+  least <- mapply(function(df, search) {
+    off <- function(log_f) searched_p(exp(log_f), 1, df, search) - alpha
+    exp(stats::uniroot(off, c(-30, 60), tol = 1e-8)$root)
+  }, df, pilot$pulls$search[plan$term])
   # The test holds the peaks still, and so has a smaller error.
   held <- vapply(unique(own$term), function(term) {
     keep <- c(term, seq_len(ncol(pilot$mix))[-unique(own$term)])
     covariance <- pilot$covariance[[1]][keep, keep, drop = FALSE]
     1 / (solve(covariance)[[1]] * covariance[[1]])
   }, double(1))
-  df <- plan$participants - 1
-  least <- stats::qt(plain[plan$term] / 2, df, lower.tail = FALSE)
   tibble::tibble(
     term_columns(pilot)[plan$term, ], plan[2:1], pull = pull, std.error = se,
-    power = 1 - stats::pf(least^2, 1, df, (pull / se)^2 / held[plan$term])
+    power = 1 - stats::pf(least, 1, df, (pull / se)^2 / held[plan$term])
   )
 }

@@ -35,7 +35,7 @@ pooled_pull <- function(study, design) {
   list(
     pulls = tested(means),
     widening = if (length(widening) > 0) {
-      tibble::tibble(source = widening, contrast_table(engine, moved, 0.95))
+      tibble::tibble(source = widening, people_table(engine, moved))
     },
     levels = if (by) vctrs::vec_rbind(!!!lapply(at_levels, tested)),
     differences = if (by) condition_tests(engine)[-seq_along(names), -1],
@@ -72,32 +72,29 @@ engine_rows <- function(study, x, rows, rating) {
 #' @return Tibble of `estimate`, `std.error`, `df` and `statistic`.
 #' @noRd
 held_tests <- function(engine, pulls, widenings) {
-  least <- trial_sandwich(engine)
-  table <- function(contrasts) {
-    found <- contrast_table(engine, contrasts, 0.95)[1:4]
-    over_trials <- sqrt(rowSums((contrasts %*% least) * contrasts))
-    found$std.error <- pmax(found$std.error, over_trials)
-    found$statistic <- found$estimate / found$std.error
-    found
+  found <- people_table(engine, pulls)
+  still <- if (nrow(widenings) > 0) {
+    abs(contrast_table(engine, widenings, 0.95)$statistic) < 1
   }
-  found <- table(pulls)
-  still <- if (nrow(widenings) > 0) abs(table(widenings)$statistic) < 1
   if (any(still)) {
     moved <- widenings[still, , drop = FALSE]
-    along <- fixed_effects(engine)$covariance %*% t(moved)
+    # By the design alone: a covariance from few people would flatter the test.
+    x <- cbind(1, neutral_columns(engine$trials))
+    along <- ridged_solve(crossprod(x), t(moved))
     held <- pulls - pulls %*% along %*% solve(moved %*% along, moved)
-    found$statistic <- table(held)$statistic
+    tested <- c("df", "statistic")
+    found[tested] <- people_table(engine, held)[tested]
   }
   found
 }
 
-# The least that the fixed effects' covariance can be: a sandwich over trials.
 # The engine has one noise for all, but it is in noisy people that a response
-# and its stimulus part, and so say most about which of them pulls.
-trial_sandwich <- function(engine) {
-  x <- cbind(1, neutral_columns(engine$trials))
-  residuals <- stats::residuals(engine)[engine$trials$row]
-  tcrossprod(ridged_solve(crossprod(x), t(x * residuals)))
+# and its stimulus part, and so say most about which of them pulls. And where
+# people hardly differ, its own tests reject only half as often as they may.
+people_table <- function(engine, contrasts) {
+  table <- contrast_table(engine, contrasts, 0.95)[1:4]
+  people <- engine$conditions$people
+  if (is.null(people)) table else scatter_table(table, contrasts, people)
 }
 
 # What the engine predicts for each unit, as each of its columns goes to 1.

@@ -139,6 +139,9 @@ sway_by_other <- function(products, best) {
   }))
 }
 
+# A variance with more degrees of freedom is as good as known.
+most_df <- 1e6
+
 #' How much the search for the peaks flatters a test
 #'
 #' Studies are drawn from the best model without the tested columns, plus what a
@@ -147,10 +150,11 @@ sway_by_other <- function(products, best) {
 #'
 #' @param tested Logical vector over the columns.
 #' @param statistic Number: their chi-square with people as a sample.
+#' @param df2 Number: the degrees of freedom of the variance in that.
 #' @inheritParams peak_profile
 #' @return Number: the `length` with which `searched_p()` rejects 5% of those.
 #' @noRd
-search_length <- function(products, best, tested, statistic) {
+search_length <- function(products, best, tested, statistic, df2) {
   draws <- 4000
   places <- best_places(products, kept = !tested)[1, ]
   used <- !tested & products$at == places[products$source]
@@ -179,14 +183,24 @@ search_length <- function(products, best, tested, statistic) {
     gain(same$key[k, ], xy[, same$loc[[k]], drop = FALSE])
   }))
   df <- sum(tested) / max(products$at)
-  x <- stats::quantile(gains / inflation, 0.95, names = FALSE)
-  crossings <- stats::pchisq(x, df, log.p = TRUE) - log(0.95)
-  max(crossings / crossing_rate(x, df), 0)
+  df2 <- min(df2, most_df)
+  passing <- function(log_x) {
+    mean(stats::pchisq(df2 * gains / exp(log_x), df2)) - 0.05
+  }
+  gains <- pmax(gains / inflation, 1e-9)
+  x <- exp(stats::uniroot(passing, c(-30, 30), tol = 1e-9)$root)
+  crossings <- stats::pf(x / df, df, df2, log.p = TRUE) - log(0.95)
+  max(crossings / crossing_rate(x, df, df2), 0)
 }
 
-# How often a chi-square process rises through `x`, in a unit of its length.
-crossing_rate <- function(x, df) {
-  sqrt(2 * x / pi) * stats::dchisq(x, df)
+# How often a chi-square process rises through `x`, in a unit of its length, if
+# it is divided by a variance that was estimated with `df2` degrees of freedom.
+crossing_rate <- function(x, df, df2) {
+  a <- (df - 1) / 2
+  exp(
+    a * log(x / df2) - (df2 / 2 + a) * log1p(x / df2) + lgamma(df2 / 2 + a) -
+      lgamma(df2 / 2) - lgamma(df / 2)
+  ) / sqrt(pi)
 }
 
 #' A p value at the best peak, with the search for it allowed for
@@ -194,10 +208,12 @@ crossing_rate <- function(x, df) {
 #' This adds the expected number of times that the statistic would rise as high
 #' along the way (Davies, 1987).
 #'
-#' @param p,df,length Double vectors: the plain p values, their tests' degrees
-#'   of freedom, and their `search_length()`s.
+#' @param statistic,df,df2 Double vectors: *F* statistics, and their degrees of
+#'   freedom.
+#' @param length Double vector of their `search_length()`s.
 #' @noRd
-searched_p <- function(p, df, length) {
-  x <- pmax(stats::qchisq(p, df, lower.tail = FALSE), 1e-300)
-  ifelse(p == 0, 0, p - (1 - p) * expm1(-length * crossing_rate(x, df)))
+searched_p <- function(statistic, df, df2, length) {
+  p <- stats::pf(statistic, df, df2, lower.tail = FALSE)
+  x <- pmin(pmax(statistic * df, 1e-300), 1e300)
+  p - (1 - p) * expm1(-length * crossing_rate(x, df, pmin(df2, most_df)))
 }

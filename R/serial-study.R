@@ -34,7 +34,7 @@ serial_study <- function(data, columns, settings, call) {
   ), serial_levels(data, columns$by, trials$row, call))
   check_reproductions(study, columns, call)
   study$even <- !is.null(study$period) &&
-    abs(mean(cos(2 * pi * diff(stimulus) / study$period))) < 0.05
+    abs(Re(resultant(diff(stimulus), study$period))) < 0.05
   unit <- pair_ids(study$person, study$level)
   unit[is.na(study$error) | is.na(study$level)] <- NA
   unit[tabulate(unit)[unit] < least_responses] <- NA
@@ -109,7 +109,7 @@ check_reproductions <- function(study, columns, call) {
 
 # Do the responses keep to the same one of two turns as their stimuli?
 turns_twice <- function(stimulus, response, period) {
-  gather <- function(period) mean(cos(2 * pi * (response - stimulus) / period))
+  gather <- function(period) Re(resultant(response - stimulus, period))
   !is.null(period) && diff(range(stimulus)) > 1.4 * period &&
     diff(range(stimulus)) <= 2 * period &&
     gather(2 * period) > gather(period) / 2
@@ -118,7 +118,7 @@ turns_twice <- function(stimulus, response, period) {
 # On a circle, errors must gather. On a line, the two must be of like size.
 reproduces <- function(stimulus, response, period) {
   if (!is.null(period)) {
-    errors <- mean(exp(2i * pi * (response - stimulus) / period))
+    errors <- resultant(response - stimulus, period)
     return(Re(errors) > 0.1 && abs(Arg(errors)) < pi / 4)
   }
   spread <- function(x) diff(stats::quantile(x, c(0.05, 0.95), names = FALSE))

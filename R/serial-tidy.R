@@ -8,7 +8,8 @@
 #'     peak pull as `estimate`, with `std.error`, `df`, the *t* `statistic`,
 #'     `p.value`, `conf.low` and `conf.high`. With `by`, it is the mean over the
 #'     levels. The distance at which it is greatest is `peak`, from `peak.low`
-#'     to `peak.high`. These are `NA` if the source has no clear pull.
+#'     to `peak.high`. These are `NA` if the source has no clear pull, and an
+#'     end beyond the distances tried is 0 or `Inf`.
 #'   * `"levels"`: the pull at each `level` of `by`, at that same peak.
 #'   * `"differences"`: for each `term` and `lag`, an *F* test that the levels
 #'     differ: `statistic`, `df1`, `df2` and `p.value`.
@@ -17,9 +18,10 @@
 #'   the peak still, and its *p* value then allows for the search over it. Where
 #'   that does not rule out zero, nor does the interval.
 #'
-#'   `glance()` gives `n_participants`, `nobs`, the `period`, the noise `sigma`,
-#'   the share of `lapses`, which have under a tenth of the full weight, and
-#'   `converged`.
+#'   `glance()` gives `n_participants`, `nobs`, the `period`, the share of
+#'   `lapses`, which have under a tenth of the full weight, the standard
+#'   deviation `sigma` of the other residuals, and `converged`. Guesses that
+#'   land near the stimulus cannot be told from noise, and count as that.
 #'
 #'   `augment()` gives the data with these columns:
 #'   * `.error`: the response less the stimulus, which is the sum of the next
@@ -72,8 +74,7 @@ earlier_words <- function(table) {
 #' @param level Number: the coverage.
 #' @noRd
 tested_pulls <- function(table, search, level) {
-  plain <- 2 * stats::pt(-abs(table$statistic), table$df)
-  table$p.value <- searched_p(plain, 1, search)
+  table$p.value <- searched_p(table$statistic^2, 1, table$df, search)
   ends <- interval(table$estimate, table$std.error, level, table$df)
   zero <- ifelse(table$p.value > 1 - level, 0, table$estimate)
   table$conf.low <- pmin(ends$lower, zero)
@@ -103,9 +104,16 @@ peak_interval <- function(fit, source, level) {
     height <- sqrt(sum(fit$pulls$estimate[fit$study$terms$source == source]^2))
     own <- fit$widening[row, ]
     steps <- unlist(interval(0, own$std.error / height, level, own$df))
-    ends <- pmin(pmax(peak * exp(steps), ends[[1]]), ends[[2]])
+    ends <- peak * exp(steps)
   }
+  ends <- open_ends(ends, fit$grid)
   c(peak = peak, peak.low = ends[[1]], peak.high = ends[[2]])
+}
+
+# An interval that reaches an end of the distances tried is open there.
+open_ends <- function(ends, grid) {
+  beyond <- c(ends[[1]] < 1.001 * min(grid), ends[[2]] > 0.999 * max(grid))
+  ifelse(beyond, c(0, Inf), ends)
 }
 
 level_table <- function(fit, level) {
@@ -121,7 +129,9 @@ level_table <- function(fit, level) {
 
 difference_table <- function(fit) {
   tests <- fit$differences
-  tests$p.value <- searched_p(tests$p.value, tests$df1, tests$search)
+  tests$p.value <- searched_p(
+    tests$statistic, tests$df1, tests$df2, tests$search
+  )
   tibble::tibble(term_columns(fit), tests[names(tests) != "search"])
 }
 

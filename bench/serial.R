@@ -73,8 +73,10 @@ for (space in names(spaces)) {
       all_alarms(draw(pull = 0, bias = 8, lapses = 0.08, sd_drift = 4))
     })
     average(paste("People differ:", title), 500, function() {
-      found <- tidy(draw(pull = 3, lapses = 0.05)())
+      fit <- draw(pull = 3, lapses = 0.05)()
+      found <- tidy(fit)
       c(
+        misfit = "misfit" %in% doubts(fit)$kind,
         ratio = found$estimate / 3,
         covered = found$conf.low < 3 & 3 < found$conf.high,
         peak_covered = !isFALSE(found$peak.low < 22 & 22 < found$peak.high)

@@ -33,7 +33,8 @@ Tibbles. \code{tidy()} gives:
 peak pull as \code{estimate}, with \code{std.error}, \code{df}, the \emph{t} \code{statistic},
 \code{p.value}, \code{conf.low} and \code{conf.high}. With \code{by}, it is the mean over the
 levels. The distance at which it is greatest is \code{peak}, from \code{peak.low}
-to \code{peak.high}. These are \code{NA} if the source has no clear pull.
+to \code{peak.high}. These are \code{NA} if the source has no clear pull, and an
+end beyond the distances tried is 0 or \code{Inf}.
 \item \code{"levels"}: the pull at each \code{level} of \code{by}, at that same peak.
 \item \code{"differences"}: for each \code{term} and \code{lag}, an \emph{F} test that the levels
 differ: \code{statistic}, \code{df1}, \code{df2} and \code{p.value}.
@@ -43,9 +44,10 @@ The standard error includes the doubt about the peak. The statistic holds
 the peak still, and its \emph{p} value then allows for the search over it. Where
 that does not rule out zero, nor does the interval.
 
-\code{glance()} gives \code{n_participants}, \code{nobs}, the \code{period}, the noise \code{sigma},
-the share of \code{lapses}, which have under a tenth of the full weight, and
-\code{converged}.
+\code{glance()} gives \code{n_participants}, \code{nobs}, the \code{period}, the share of
+\code{lapses}, which have under a tenth of the full weight, the standard
+deviation \code{sigma} of the other residuals, and \code{converged}. Guesses that
+land near the stimulus cannot be told from noise, and count as that.
 
 \code{augment()} gives the data with these columns:
 \itemize{

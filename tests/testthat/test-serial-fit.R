@@ -168,6 +168,27 @@ test_that("a curve of another shape is noticed, and the usual one is not", {
   )
   expect_match(report_text(odd)[["results"]], "only in part")
   expect_identical(nrow(doubts(fit)), 0L)
+  hump <- transform(study, rating = rating + 5 * exp(-(d / 15)^2))
+  expect_true("misfit" %in% doubts(on_circle(hump))$kind)
+})
+
+test_that("a peak's interval is open where it leaves the distances tried", {
+  set.seed(1)
+  wide <- on_circle(serial_simulate(8, 150, pull = 3, peak = 52))
+  expect_identical(tidy(wide)$peak.high, Inf)
+  expect_match(printed(wide), "beyond\\s+the\\s+distances")
+})
+
+test_that("an estimated variance spreads the crossings as its integral does", {
+  for (df in 1:3) {
+    known <- function(x) sqrt(2 * x / pi) * stats::dchisq(x, df)
+    spread <- function(w) known(9 * w / 4) * stats::dchisq(w, 4)
+    expect_equal(crossing_rate(9, df, most_df), known(9), tolerance = 1e-4)
+    expect_equal(
+      crossing_rate(9, df, 4), stats::integrate(spread, 0, Inf)$value,
+      tolerance = 1e-4
+    )
+  }
 })
 
 test_that("the plan's power is that of simulated studies", {
@@ -185,6 +206,8 @@ test_that("the plot, print and report show the fit's numbers", {
   line <- ggplot2::layer_data(autoplot(fit), 4)
   expect_equal(max(line$y), found$estimate, tolerance = 0.01)
   expect_equal(line$x[[which.max(line$y)]], found$peak, tolerance = 0.1)
+  band <- ggplot2::layer_data(autoplot(fit), 3)[which.max(line$y), ]
+  expect_equal(band$ymin, found$conf.low, tolerance = 0.02)
   expect_no_error(ggplot2::ggplot_build(autoplot(fit, "bias")))
   estimate <- sprintf("peak pull of %.2f", found$estimate)
   expect_match(printed(fit), estimate)

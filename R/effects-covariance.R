@@ -49,36 +49,6 @@ least_curvature <- function(side) {
   1e-4 * mean(apply(side$curvature, 3, diag)[side$slope])
 }
 
-#' Tests of some contrasts by how one side's units scatter, and nothing else
-#'
-#' This is a jackknife over the units, and in a balanced study the *t* test of
-#' their own slopes. It holds however they differ in slope or noise.
-#'
-#' @param table Tibble from `contrast_table()`. A row stays as it is if its
-#'   error lies mostly in a unit that no other can be set against.
-#' @param contrasts Matrix: its contrasts.
-#' @inheritParams unit_scatter
-#' @return Tibble of `estimate`, `std.error`, `df` and `statistic`.
-#' @noRd
-scatter_table <- function(table, contrasts, side) {
-  slope <- side$slope
-  least <- least_curvature(side)
-  sums <- Reduce(`+`, lapply(seq_along(side$units), function(u) {
-    h <- matrix(side$curvature[slope, slope, u], sum(slope))
-    by_slope <- contrasts %*% matrix(side$moves[, slope, u], ncol(contrasts))
-    by_score <- by_slope %*% pseudo_power(h, -1, least)
-    expected <- rowSums(by_score * by_slope)
-    cbind((by_score %*% side$score[slope, u])^2, expected, expected^2)
-  }))
-  # How many equal units would be as sure of the scatter.
-  units <- pmax(sums[, 2]^2 / sums[, 3], 2)
-  seen <- which(sums[, 2] > table$std.error^2 / 2)
-  table$std.error[seen] <- sqrt(sums[, 1] * (units - 1) / units)[seen]
-  table$df[seen] <- units[seen] - 1
-  table$statistic <- table$estimate / table$std.error
-  table[1:4]
-}
-
 #' What one side's units add to the error of the fixed effects
 #'
 #' @param side One element of `unit_scores()`.

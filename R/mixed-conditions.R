@@ -4,12 +4,11 @@
 conditions_term <- list(
   df = function(study) ncol(study$trials$covariates$conditions),
   parameters = function(study) {
-    names <- function(field) {
-      setdiff(unlist(lapply(study$slopes, `[[`, field)), NA)
-    }
-    error <- study$start$error
+    names <- \(field) setdiff(unlist(lapply(study$slopes, `[[`, field)), NA)
+    # In very long series, even a tiny variance is far from zero.
+    small <- study$start$error * min(0.01, 2 / mean(study$n_trials))
     join_parameters(
-      variances(as.character(names("variance")), 0.03 * error, 0.01 * error),
+      variances(as.character(names("variance")), 3 * small, small),
       parameters(as.character(names("with")))
     )
   },

@@ -53,7 +53,7 @@ report_serial_methods <- function(fit, style) {
        allowed for the search over it (Davies, 1987)."
     ),
     if (summary$n_participants > 1) {
-      "The pulls' standard errors came from a jackknife over participants."
+      "Standard errors came from a jackknife over participants."
     }
   )
 }
@@ -65,7 +65,7 @@ report_serial_methods <- function(fit, style) {
 #' @noRd
 describe_serial <- function(fit, style) {
   pulls <- pull_table(fit, 0.95)
-  number <- serial_number(fit, pulls$std.error)
+  number <- serial_number(fit, (pulls$conf.high - pulls$conf.low) / 4)
   test <- sprintf(
     "%s(%s) = %s, %s %s", style$italic("t"),
     format_signif(round(pulls$df, 1), 7), format_fixed(pulls$statistic),

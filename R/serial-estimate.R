@@ -130,6 +130,10 @@ peak_design <- function(study, peaks, working) {
   # Each level has its own noise, which weighs its trials.
   noise <- sqrt(stats::ave(design$y^2, study$level[design$rows]))
   noise <- pmax(noise / sqrt(mean(noise^2)), 1e-3, na.rm = TRUE)
+  # People are the sample, so none counts for more than three typical ones.
+  person <- vctrs::vec_group_id(study$person[design$rows])
+  trials <- tabulate(person)
+  noise <- noise * sqrt(pmax(trials / (3 * stats::median(trials)), 1))[person]
   design[c("x", "y")] <- list(design$x / noise, design$y / noise)
   design
 }

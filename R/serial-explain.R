@@ -62,6 +62,9 @@ serial_curves <- function(fit) {
       row <- tables[(level - 1) * nrow(study$terms) + term, ]
       se <- se * row$std.error / sqrt(covariance[term, term])
       ends <- interval(pull, se, 0.95, row$df)
+      if (tested_pulls(row, fit$pulls$search[[term]], 0.95)$p.value > 0.05) {
+        ends <- list(lower = pmin(ends$lower, 0), upper = pmax(ends$upper, 0))
+      }
       data.frame(term, level, distance = x, pull, ends)
     }, fit$coefficients, fit$covariance, seq_along(fit$covariance))
     unit <- rep(seq_along(levels), each = length(x))

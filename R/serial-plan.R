@@ -32,7 +32,7 @@ serial_plan <- function(pilot, participants = c(10, 20, 40), trials = NULL,
     abort_judgr("pilot", "{.arg pilot} needs three or more people, and no
       {.arg by}: fit one of its levels.")
   }
-  trials <- trials %||% round(mean(own$trials))
+  trials <- trials %||% max(round(mean(own$trials)), 20)
   plan <- expand.grid(
     trials = check_number(trials, 20, whole = TRUE, several = TRUE),
     participants = check_number(participants, 3, whole = TRUE, several = TRUE),

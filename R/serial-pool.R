@@ -24,21 +24,22 @@ pooled_pull <- function(study, design) {
   fixed <- fixed_effects(engine)
   means <- fixed$users[names, , drop = FALSE]
   # Each level's coefficients, as contrasts.
+  others <- fixed$users[-seq_len(1 + length(names)), , drop = FALSE]
   at_levels <- lapply(asplit(level_codes(study), 1), function(code) {
-    others <- fixed$users[-seq_len(1 + length(names)), , drop = FALSE]
     means[pulls, ] <- means[pulls, ] +
       (diag(length(pulls)) %x% t(code[-1])) %*% others
     means
   })
   moved <- means[widening, , drop = FALSE]
-  tested <- function(x) held_tests(engine, x[pulls, , drop = FALSE], moved)
+  group <- level_groups(study, engine)
+  tested <- \(x) held_tests(engine, x[pulls, , drop = FALSE], moved, group)
   list(
     pulls = tested(means),
     widening = if (length(widening) > 0) {
-      tibble::tibble(source = widening, people_table(engine, moved))
+      tibble::tibble(source = widening, people_table(engine, moved, group))
     },
     levels = if (by) vctrs::vec_rbind(!!!lapply(at_levels, tested)),
-    differences = if (by) condition_tests(engine)[-seq_along(names), -1],
+    differences = if (by) level_tests(engine, others, length(pulls), group),
     mix = design$mix, own = own_coefficients(study, engine, names),
     coefficients = lapply(at_levels, function(x) drop(x %*% fixed$estimate)),
     covariance = lapply(at_levels, function(x) x %*% fixed$covariance %*% t(x)),
@@ -69,10 +70,11 @@ engine_rows <- function(study, x, rows, rating) {
 #'
 #' @param engine An `i3_mixed`.
 #' @param pulls,widenings Matrices of contrasts.
+#' @param group Integer vector from `level_groups()`.
 #' @return Tibble of `estimate`, `std.error`, `df` and `statistic`.
 #' @noRd
-held_tests <- function(engine, pulls, widenings) {
-  found <- people_table(engine, pulls)
+held_tests <- function(engine, pulls, widenings, group) {
+  found <- people_table(engine, pulls, group)
   still <- if (nrow(widenings) > 0) {
     abs(contrast_table(engine, widenings, 0.95)$statistic) < 1
   }
@@ -83,7 +85,7 @@ held_tests <- function(engine, pulls, widenings) {
     along <- ridged_solve(crossprod(x), t(moved))
     held <- pulls - pulls %*% along %*% solve(moved %*% along, moved)
     tested <- c("df", "statistic")
-    found[tested] <- people_table(engine, held)[tested]
+    found[tested] <- people_table(engine, held, group)[tested]
   }
   found
 }
@@ -91,10 +93,41 @@ held_tests <- function(engine, pulls, widenings) {
 # The engine has one noise for all, but it is in noisy people that a response
 # and its stimulus part, and so say most about which of them pulls. And where
 # people hardly differ, its own tests reject only half as often as they may.
-people_table <- function(engine, contrasts) {
+people_table <- function(engine, contrasts, group) {
   table <- contrast_table(engine, contrasts, 0.95)[1:4]
-  people <- engine$conditions$people
-  if (is.null(people)) table else scatter_table(table, contrasts, people)
+  for (k in seq_len(nrow(table))) {
+    test <- jackknife_test(engine, contrasts[k, , drop = FALSE], group)
+    if (!is.null(test)) {
+      table[k, c("std.error", "df")] <- list(sqrt(c(test$covariance)), test$df2)
+    }
+  }
+  table$statistic <- table$estimate / table$std.error
+  table
+}
+
+#' Do each term's pulls differ between the levels?
+#'
+#' With too few people for a jackknife, the test is the engine's own.
+#'
+#' @param contrasts Matrix: those between the levels, within each term.
+#' @param n Whole number of terms.
+#' @inheritParams held_tests
+#' @noRd
+level_tests <- function(engine, contrasts, n, group) {
+  tests <- utils::tail(condition_tests(engine), n)[2:4]
+  for (k in seq_len(n)) {
+    own <- rep(seq_len(n), each = nrow(contrasts) / n) == k
+    test <- jackknife_test(engine, contrasts[own, , drop = FALSE], group)
+    if (!is.null(test)) tests[k, ] <- test[names(tests)]
+  }
+  tests
+}
+
+# Over the engine's people: their level, if nobody has two.
+level_groups <- function(study, engine) {
+  first <- vapply(unit_rows(study), `[[`, integer(1), 1)
+  at <- match(engine$trials$participants, study$person[first])
+  study$level[first][at] * !anyDuplicated(study$person[first])
 }
 
 # What the engine predicts for each unit, as each of its columns goes to 1.

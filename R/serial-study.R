@@ -47,7 +47,29 @@ serial_study <- function(data, columns, settings, call) {
            many at each level of any {.arg by}."
     ), call = call)
   }
+  check_people_sampled(study, columns, call)
   study
+}
+
+# Tests rest on how people differ, which a copy or a lone person cannot show.
+check_people_sampled <- function(study, columns, call) {
+  used <- !is.na(study$unit)
+  errors <- split(study$error[used], study$person[used])
+  copies <- duplicated(errors) & lengths(lapply(errors, unique)) > 4
+  if (any(copies)) {
+    abort_judgr("copies", "The responses of
+      {.val {label_text(study$participants[as.integer(names(errors)[copies])])}}
+      are a copy of someone else's. Was a file read twice?", call = call)
+  }
+  alone <- tabulate(study$level[used & !duplicated(study$unit)]) == 1
+  if (length(errors) > 1 && any(alone)) {
+    abort_judgr("too_few", c(
+      "Only one person has {.val {label_text(study$levels[alone])}} in
+       {.val {columns$by}}, so its pull cannot be told from theirs.",
+      i = "Leave that level out. To compare people, fit without {.arg by} and
+           use {.fn individual_effects}."
+    ), call = call)
+  }
 }
 
 # Each trial's `level` of the column `by`, and their labels, the `levels`.

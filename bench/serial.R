@@ -58,6 +58,14 @@ average("Sham: people, and trials, dealt to two levels", 150, function() {
   }
   c(between = differs("between"), within = differs("within"))
 })
+average("Sham: 3 varied people against 20 alike", 200, function() {
+  few <- serial_simulate(3, 200, sd_pull = 3)
+  few$participant <- -few$participant
+  data <- rbind(few, serial_simulate(20, 200, sd_pull = 0.5))
+  data$group <- data$participant > 0
+  fit <- serial_dependence(data, period = 180, by = "group")
+  alarms(tidy(fit, "differences"))
+})
 
 simulated <- function(period, ...) {
   data <- serial_simulate(..., period = period)

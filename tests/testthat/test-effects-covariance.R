@@ -103,32 +103,3 @@ test_that("stimuli that scatter less than error make a test surer", {
   fit <- quietly(plain_mixed(data, conditions = ~level, h = 0))
   expect_equal(condition_tests(fit)$statistic, quasi_f, tolerance = 0.02)
 })
-
-test_that("the people's scatter gives the t test of their own slopes", {
-  for (sd in c(0, 1)) {
-    set.seed(1)
-    data <- expand.grid(x = seq(-1, 1, 0.1), participant = 1:8)
-    data$group <- data$participant > 3
-    data$rating <- stats::rnorm(nrow(data)) +
-      data$x * stats::rnorm(8, 1, sd)[data$participant]
-    own <- vapply(split(data, data$participant), function(rows) {
-      stats::coef(stats::lm(rating ~ x, rows))[[2]]
-    }, double(1))
-    tested <- function(conditions) {
-      fit <- quiet_input(i3_mixed(
-        data, stimulus = NULL, trial = NULL, h = 0, allow_for = "none",
-        family = "gaussian", conditions = conditions
-      ))
-      people_table(fit, fixed_effects(fit)$users["x", , drop = FALSE])
-    }
-    expect_as_t <- function(found, slopes) {
-      exact <- stats::t.test(slopes)
-      expect_equal(
-        c(found$statistic, found$df), c(exact$statistic, exact$parameter),
-        tolerance = 1e-3, ignore_attr = TRUE
-      )
-    }
-    expect_as_t(tested(~x), own)
-    expect_as_t(tested(~ x * group), own[1:3])
-  }
-})

@@ -113,6 +113,32 @@ test_that("each level's error is that of its own noise", {
   expect_lt(both$p.value[[1]], 0.001)
 })
 
+test_that("a small, varied group does not differ by its variety alone", {
+  p <- vapply(1:20, function(seed) {
+    few <- reproduced(seed, 3, 100, sd_pull = 8, sd_error = 4)
+    many <- reproduced(seed + 50, 12, 100, sd_pull = 0.2, sd_error = 4)
+    data <- rbind(transform(few, participant = -participant), many)
+    data$group <- data$participant > 0
+    tidy(on_circle(data, by = group), "differences")$p.value
+  }, double(1))
+  expect_lte(sum(p < 0.05), 3)
+})
+
+test_that("one long series does not take the place of the sample", {
+  data <- reproduced(1, 9, 1500, sd_pull = 0)
+  found <- tidy(on_circle(subset(data, participant == 1 | trial <= 40)))
+  expect_gt(found$df, 4)
+})
+
+test_that("copies of a person, and a level with one person, are refused", {
+  copy <- transform(subset(study, participant == 1), participant = 99)
+  expect_error(on_circle(rbind(study, copy)), class = "judgr_error_copies")
+  expect_error(
+    on_circle(transform(study, group = participant == 1), by = group),
+    "one person", class = "judgr_error_too_few"
+  )
+})
+
 test_that("steps of one size give the pull at that distance", {
   withr::local_seed(1)
   step <- sample(c(-20, 20), 3000, TRUE)

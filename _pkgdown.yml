@@ -31,6 +31,8 @@ reference:
     contents: [i3_plan, i3_design, i3_simulate]
   - title: Reproductions
     contents: [serial_dependence, ends_with(".serial_dependence"), serial_plan, serial_simulate]
+  - title: Pairs and best-worst
+    contents: [pairs_fit, item_scores, ends_with(".judgr_choices"), choices_simulate]
   - title: Orderings
   - subtitle: Fit
     contents: [mallows_fit, aggregate_rankings]
@@ -52,7 +54,7 @@ reference:
 articles:
   - title: Guides
     navbar: ~
-    contents: [judgr, data-in, ratings, experiments, norming, serial, orderings]
+    contents: [judgr, data-in, ratings, experiments, norming, serial, choices, orderings]
   - title: Background
     navbar: Background
     contents: [models, replication, performance]

@@ -3,8 +3,8 @@
 #' Gives as a table the doubts that `print()` shows under a fit, so that a
 #' script can act on them.
 #'
-#' @param fit A fit from [i3_fit()], [i3_mixed()], [serial_dependence()] or
-#'   [mallows_fit()].
+#' @param fit A fit from [i3_fit()], [i3_mixed()], [serial_dependence()],
+#'   [pairs_fit()], [best_worst_fit()] or [mallows_fit()].
 #' @return A tibble with a row for each doubt, and none if there are none:
 #'   * `kind`: a short name that stays the same between releases, such as
 #'     `"convergence"`. A warning about it has the class `judgr_warning_<kind>`.
@@ -44,4 +44,9 @@ doubts.mallows_fit <- function(fit) {
 #' @export
 doubts.serial_dependence <- function(fit) {
   doubt_table(serial_doubts(check_serial_fit(fit)))
+}
+
+#' @export
+doubts.judgr_choices <- function(fit) {
+  doubt_table(choices_doubts(check_choices_fit(fit)))
 }

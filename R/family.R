@@ -102,7 +102,8 @@ normal_scores <- function(rating) {
 
 #' The ways in which cuts may move while their mean and spread stay put
 #'
-#' Those two would only shift and stretch the whole latent scale.
+#' Those two would only shift and stretch the whole latent scale. A family whose
+#' unit is set otherwise has `moves` of its own.
 #'
 #' @inheritParams expected_rating
 #' @return Matrix with a row for each cut.
@@ -110,7 +111,7 @@ normal_scores <- function(rating) {
 cut_moves <- function(family) {
   n <- length(family$cuts)
   if (n <= 2) {
-    return(matrix(0, n, 0))
+    return(family$moves %||% matrix(0, n, 0))
   }
   held <- qr(family$weight * cbind(1, family$cuts))
   qr.Q(held, complete = TRUE)[, -(1:2), drop = FALSE]

@@ -5,6 +5,7 @@ fit_format_version <- 3L
 # What a fit of each class holds, in any format.
 fit_parts <- list(
   i3_dimensions = c("dimensions", "rows", "fits"),
+  judgr_choices = c("settings", "choices", "terms", "parameters", "score"),
   judgr_ratings = c("settings", "trials", "h", "coefficients", "impression"),
   mallows_fit = c("settings", "tasks"),
   serial_dependence = c("settings", "study", "peaks", "pulls")

@@ -44,8 +44,10 @@ linked_groups <- function(person, stimulus) {
   repeat {
     high <- pmax(leader[person], leader[stimulus])
     low <- pmin(leader[person], leader[stimulus])
-    apart <- high != low
-    if (!any(apart)) break
+    apart <- which(high != low)
+    if (length(apart) == 0) break
+    # The last that is written stays, and the lowest joins most.
+    apart <- apart[order(low[apart], decreasing = TRUE)]
     leader[high[apart]] <- low[apart]
     while (any(leader[leader] != leader)) leader <- leader[leader]
   }

@@ -5,11 +5,7 @@ abort_choices <- function(best_worst, call) {
   abort_judgr("not_orderings", c(
     "These are {if (best_worst) 'best-worst choices' else 'paired comparisons'},
      not orderings, and the Mallows model fits such data badly.",
-    i = if (best_worst) {
-      "The packages support.BWS and PlackettLuce fit them."
-    } else {
-      "The packages BradleyTerry2 and PlackettLuce fit them."
-    }
+    i = "Use {.fn {if (best_worst) 'best_worst_fit' else 'pairs_fit'}}."
   ), call = call)
 }
 

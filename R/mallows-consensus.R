@@ -12,6 +12,7 @@
 #' @param about String: the `"consensus"` of these witnesses, or the `"truth"`,
 #'   which allows for the mistakes that they share: see [mallows_fit()].
 #'   `NULL` is the truth if the fit has one, as in print and plots.
+#' @param ... Passed to the method. For choices, see [item_scores()].
 #' @return `consensus()` gives a tibble with a row for each item, first to last,
 #'   and `task` and `camp` columns if the fit has those:
 #'   * `item` and its `position`.
@@ -71,8 +72,15 @@ consensus <- function(fit, estimate = c("median", "mode"),
 
 #' @rdname consensus
 #' @export
-precedence <- function(fit, group = c("witnesses", "prior"), task = NULL,
-                       about = NULL) {
+precedence <- function(fit, ...) {
+  UseMethod("precedence")
+}
+
+#' @rdname consensus
+#' @export
+precedence.default <- function(fit, group = c("witnesses", "prior"),
+                               task = NULL, about = NULL, ...) {
+  check_no_dots(...)
   fit <- check_mallows_fit(fit)
   group <- check_group(group, fit)
   about <- check_about(about, fit, group)

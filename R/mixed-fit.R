@@ -209,15 +209,15 @@ i3_mixed <- function(data, rating = "rating", stimulus = "stimulus",
   )
 }
 
-check_allow_for <- function(allow_for, call = caller_env()) {
+check_allow_for <- function(allow_for, terms = optional_terms,
+                            call = caller_env()) {
   if (rlang::is_string(allow_for, c("auto", "none"))) {
     return(allow_for)
   }
-  if (!is.character(allow_for) || length(allow_for) == 0 ||
-    !all(allow_for %in% optional_terms)) {
+  if (!is.character(allow_for) || !all(c(allow_for[1], allow_for) %in% terms)) {
     abort_argument(allow_for, paste0(
-      "\"auto\", \"none\", or any of ", toString(dQuote(optional_terms, FALSE))
+      "\"auto\", \"none\", or any of ", toString(dQuote(terms, FALSE))
     ), "allow_for", call)
   }
-  intersect(optional_terms, allow_for)
+  intersect(terms, allow_for)
 }

@@ -19,7 +19,7 @@
 #'   If the fit does not allow for scale or for noise, it is 1 for everyone and
 #'   its standard error is `NA`.
 #' @seealso [screen_raters()] which takes the fit too, and says who looks
-#'   careless, constant or reversed.
+#'   careless, constant or reversed. For choices, [raters.judgr_choices()].
 #' @examples
 #' set.seed(1)
 #' ratings <- i3_simulate(20, 2, 12, sd_scale = 0.4, sd_noise = 0.4)
@@ -27,7 +27,10 @@
 #' raters(fit)
 #' plot(fit, type = "raters")
 #' @export
-raters <- function(fit) {
+raters <- function(fit) UseMethod("raters")
+
+#' @export
+raters.default <- function(fit) {
   if (has_dimensions(fit)) {
     return(stack_dimensions(fit, raters))
   }

@@ -18,6 +18,7 @@
 #'   interval, from `lower` to `upper`; and the reliability with `one_rater`.
 #'   The number is infinite if the stimuli may not differ at all. `plot()` shows
 #'   the reliability of any number.
+#' @seealso [norms_plan.judgr_choices()] for pairs and best-worst choices.
 #' @examples
 #' set.seed(1)
 #' fit <- i3_mixed(i3_simulate(60, 1, 12, sd_noise = 0.5), h = 0:2)
@@ -26,6 +27,12 @@
 #' plot(plan)
 #' @export
 norms_plan <- function(fit, reliability = 0.9, level = 0.95, times = NULL) {
+  UseMethod("norms_plan")
+}
+
+#' @export
+norms_plan.default <- function(fit, reliability = 0.9, level = 0.95,
+                               times = NULL) {
   if (has_dimensions(fit)) {
     return(stack_dimensions(fit, norms_plan, reliability, level, times))
   }

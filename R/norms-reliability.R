@@ -42,13 +42,19 @@
 #'   Putka, D. J., Le, H., McCloy, R. A., & Diaz, T. (2008). Ill-structured
 #'   measurement designs in organizational research: Implications for estimating
 #'   interrater reliability. *Journal of Applied Psychology, 93*(5), 959-981.
-#' @seealso [norms_plan()] for how many raters a reliability takes.
+#' @seealso [norms_plan()] for how many raters a reliability takes, and
+#'   [reliability.judgr_choices()] for pairs and best-worst choices.
 #' @examples
 #' set.seed(1)
 #' fit <- i3_mixed(i3_simulate(60, 1, 12, sd_noise = 0.5), h = 0:2)
 #' reliability(fit, times = 3)
 #' @export
 reliability <- function(fit, level = 0.95, times = NULL) {
+  UseMethod("reliability")
+}
+
+#' @export
+reliability.default <- function(fit, level = 0.95, times = NULL) {
   if (has_dimensions(fit)) {
     return(stack_dimensions(fit, reliability, level, times))
   }

@@ -44,6 +44,11 @@ cited_references <- function(text, style) {
       "Biometrics Bulletin, 2",
       "(6), 110\u2013114. https://doi.org/10.2307/3002019"
     ),
+    "Thurstone's (1927)" = entry(
+      "Thurstone, L. L. (1927). A law of comparative judgment.",
+      "Psychological Review, 34",
+      "(4), 273\u2013286. https://doi.org/10.1037/h0070288"
+    ),
     "Westfall & Young" = entry(
       "Westfall, P. H., & Young, S. S. (1993).",
       "Resampling-based multiple testing: Examples and methods for p-value

@@ -4,8 +4,9 @@
 #' finding, then the evidence, then any limits that [doubts()] holds. The
 #' wording follows what happened. Read it before you publish it.
 #'
-#' @param fit A fit from [i3_fit()], [i3_mixed()], [serial_dependence()] or
-#'   [mallows_fit()], or the result of [compare_groups()] or [crowd_score()].
+#' @param fit A fit from [i3_fit()], [i3_mixed()], [serial_dependence()],
+#'   [pairs_fit()], [best_worst_fit()] or [mallows_fit()], or the result of
+#'   [compare_groups()] or [crowd_score()].
 #' @param format String: `"plain"`, or `"markdown"`, which sets statistics in
 #'   italics and escapes your labels so that they stay text. `NULL` means
 #'   Markdown while a document is being knitted, and plain otherwise.

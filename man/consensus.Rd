@@ -3,6 +3,7 @@
 \name{consensus}
 \alias{consensus}
 \alias{precedence}
+\alias{precedence.default}
 \title{The order that a fit finds, and how sure it is}
 \usage{
 consensus(
@@ -13,7 +14,15 @@ consensus(
   task = NULL
 )
 
-precedence(fit, group = c("witnesses", "prior"), task = NULL, about = NULL)
+precedence(fit, ...)
+
+\method{precedence}{default}(
+  fit,
+  group = c("witnesses", "prior"),
+  task = NULL,
+  about = NULL,
+  ...
+)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}}.}
@@ -29,6 +38,8 @@ natural order that the prior group's guesses scatter around.}
 \item{level}{Number between 0 and 1: the least coverage of the intervals.}
 
 \item{task}{Vector of task labels, or \code{NULL} for all the tasks.}
+
+\item{...}{Passed to the method. For choices, see \code{\link[=item_scores]{item_scores()}}.}
 
 \item{about}{String: the \code{"consensus"} of these witnesses, or the \code{"truth"},
 which allows for the mistakes that they share: see \code{\link[=mallows_fit]{mallows_fit()}}.

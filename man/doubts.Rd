@@ -7,8 +7,8 @@
 doubts(fit)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=i3_fit]{i3_fit()}}, \code{\link[=i3_mixed]{i3_mixed()}}, \code{\link[=serial_dependence]{serial_dependence()}} or
-\code{\link[=mallows_fit]{mallows_fit()}}.}
+\item{fit}{A fit from \code{\link[=i3_fit]{i3_fit()}}, \code{\link[=i3_mixed]{i3_mixed()}}, \code{\link[=serial_dependence]{serial_dependence()}},
+\code{\link[=pairs_fit]{pairs_fit()}}, \code{\link[=best_worst_fit]{best_worst_fit()}} or \code{\link[=mallows_fit]{mallows_fit()}}.}
 }
 \value{
 A tibble with a row for each doubt, and none if there are none:

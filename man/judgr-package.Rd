@@ -6,7 +6,7 @@
 \alias{judgr-package}
 \title{judgr: Better Measurements from Human Ratings and Orderings}
 \description{
-Recovers what people think from judgments that are noisy in lawful ways. Removes the pull of recent trials from series of ratings by Iterated Impression Inference (Mozer, Link and Pashler, 2011) or by a mixed model with standard errors. Measures serial dependence in reproduced angles and magnitudes. Rebuilds a true order from a few unreliable witnesses with a Bayesian Mallows model that weighs each person's ability and a second group's prior knowledge (Hemmer, Steyvers and Miller, 2010). Reads the exports of common experiment software, validates fits on held-out trials, and drafts methods and results sections.
+Recovers what people think from judgments that are noisy in lawful ways. Removes the pull of recent trials from series of ratings by Iterated Impression Inference (Mozer, Link and Pashler, 2011) or by a mixed model with standard errors. Measures serial dependence in reproduced angles and magnitudes. Scales items from paired comparisons and best-worst choices. Rebuilds a true order from a few unreliable witnesses with a Bayesian Mallows model that weighs each person's ability and a second group's prior knowledge (Hemmer, Steyvers and Miller, 2010). Reads the exports of common experiment software, validates fits on held-out trials, and drafts methods and results sections.
 }
 \author{
 \strong{Maintainer}: judgr authors \email{judgr@example.org} [copyright holder]

@@ -51,3 +51,6 @@ plan <- norms_plan(fit, c(0.9, 0.95), times = 3)
 plan
 plot(plan)
 }
+\seealso{
+\code{\link[=norms_plan.judgr_choices]{norms_plan.judgr_choices()}} for pairs and best-worst choices.
+}

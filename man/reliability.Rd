@@ -68,5 +68,6 @@ measurement designs in organizational research: Implications for estimating
 interrater reliability. \emph{Journal of Applied Psychology, 93}(5), 959-981.
 }
 \seealso{
-\code{\link[=norms_plan]{norms_plan()}} for how many raters a reliability takes.
+\code{\link[=norms_plan]{norms_plan()}} for how many raters a reliability takes, and
+\code{\link[=reliability.judgr_choices]{reliability.judgr_choices()}} for pairs and best-worst choices.
 }

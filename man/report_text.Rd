@@ -7,8 +7,9 @@
 report_text(fit, format = NULL, ...)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=i3_fit]{i3_fit()}}, \code{\link[=i3_mixed]{i3_mixed()}}, \code{\link[=serial_dependence]{serial_dependence()}} or
-\code{\link[=mallows_fit]{mallows_fit()}}, or the result of \code{\link[=compare_groups]{compare_groups()}} or \code{\link[=crowd_score]{crowd_score()}}.}
+\item{fit}{A fit from \code{\link[=i3_fit]{i3_fit()}}, \code{\link[=i3_mixed]{i3_mixed()}}, \code{\link[=serial_dependence]{serial_dependence()}},
+\code{\link[=pairs_fit]{pairs_fit()}}, \code{\link[=best_worst_fit]{best_worst_fit()}} or \code{\link[=mallows_fit]{mallows_fit()}}, or the result of
+\code{\link[=compare_groups]{compare_groups()}} or \code{\link[=crowd_score]{crowd_score()}}.}
 
 \item{format}{String: \code{"plain"}, or \code{"markdown"}, which sets statistics in
 italics and escapes your labels so that they stay text. \code{NULL} means

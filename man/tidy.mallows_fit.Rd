@@ -32,9 +32,7 @@
 \item{group}{String: \code{"witnesses"} for their order, or \code{"prior"} for the
 natural order that the prior group's guesses scatter around.}
 
-\item{...}{As in broom, \code{tidy()} takes \code{conf.level} for \code{level}, and
-\code{conf.int = FALSE} to leave out \code{conf.low} and \code{conf.high}. It ignores any
-other argument.}
+\item{...}{Passed to the method. For choices, see \code{\link[=item_scores]{item_scores()}}.}
 
 \item{component}{String: which table \code{tidy()} gives.}
 

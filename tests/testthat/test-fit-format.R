@@ -77,6 +77,17 @@ test_that("an experiment in format 2 keeps its effects and tests", {
   expect_error(individual_effects(saved$fit), "update")
 })
 
+test_that("saved fits of choices give what they gave", {
+  expect_gt(length(saved_files("choices")), 0)
+  for (saved in unlist(lapply(saved_files("choices"), readRDS), FALSE)) {
+    fit <- saved$fit
+    expect_equal(tidy(fit), saved$scores)
+    expect_equal(tidy(fit, "terms"), saved$terms)
+    expect_equal(predict(fit, fit$data), saved$chances, tolerance = 1e-3)
+    expect_match(report_text(fit)[["methods"]], "of 6 items")
+  }
+})
+
 test_that("a saved fit of serial dependence gives what it gave", {
   expect_gt(length(saved_files("serial_dependence")), 0)
   for (saved in lapply(saved_files("serial_dependence"), readRDS)) {

@@ -13,11 +13,11 @@ test_that("paired comparisons and best-worst choices are refused by name", {
     )
   }
   pairs <- sets(2, 1:2)
-  refused(pairs, "BradleyTerry2", unranked = "unknown")
-  refused(transform(pairs, participant = participant %% 3), "BradleyTerry2")
-  refused(data.frame(participant = 1, winner = "a", loser = "b"), "Bradley")
-  refused(data.frame(participant = 1, best = "a", worst = "b"), "support.BWS")
-  refused(sets(4, c(1, 2, 2, 3)), "support.BWS", unranked = "unknown")
+  refused(pairs, "pairs_fit", unranked = "unknown")
+  refused(transform(pairs, participant = participant %% 3), "pairs_fit")
+  refused(data.frame(participant = 1, winner = "a", loser = "b"), "pairs_fit")
+  refused(data.frame(participant = 1, best = "a", worst = "b"), "worst_fit")
+  refused(sets(4, c(1, 2, 2, 3)), "best_worst_fit", unranked = "unknown")
   expect_s3_class(
     quietly(quick_fit(sets(3, 1:3), unranked = "unknown")), "mallows_fit"
   )

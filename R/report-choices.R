@@ -1,0 +1,130 @@
+#' @export
+report_text.judgr_choices <- function(fit, # nolint: object_name_linter.
+                                      format = NULL, ...) {
+  check_no_dots(...)
+  fit <- check_choices_fit(fit)
+  if (!fit$converged) {
+    abort_judgr("convergence", "This fit did not converge, so it is not written
+      up. Name fewer terms in {.arg allow_for}.")
+  }
+  style <- report_style(format)
+  kinds <- names(choices_doubts(fit))
+  guessed <- sum(guessers(fit))
+  new_report(report_choices_methods(fit), paragraph(
+    describe_scores(fit, style), describe_choice_reliability(fit, style),
+    describe_choice_terms(fit, style),
+    if (guessed > 0) {
+      sentence("The choices of {count_of(guessed, 'participant')} were like
+        guesses. They were kept, and counted for little.")
+    },
+    if ("no_signal" %in% kinds) "The choices hardly told the items apart.",
+    if ("no_error" %in% kinds) {
+      "Hardly any choice went against one order, so the spacing is unsure."
+    }
+  ), style)
+}
+
+choices_extent <- function(fit) {
+  summary <- glance(fit)
+  kind <- c(pairs = "paired comparison", best_worst = "best-worst choice")
+  paste(
+    count_of(summary$nobs, kind[[fit$choices$kind]]), "of",
+    count_of(summary$n_items, "item"), "by",
+    count_of(summary$n_participants, "participant")
+  )
+}
+
+choice_term_words <- c(
+  discrimination = "each participant's discrimination",
+  taste = "their own taste for each item", side = "a bias to one side",
+  carryover = "carry-over from the last response"
+)
+
+report_choices_methods <- function(fit) {
+  words <- choice_term_words[fit$terms]
+  if (!"discrimination" %in% fit$terms) {
+    words <- sub("^their", "each participant's", words)
+  }
+  paragraph(
+    sentence(
+      "We scaled {choices_extent(fit)} in {report_software()}, with Thurstone's
+       (1927) model of normal errors. The items were a normal sample, so their
+       scores were shrunken. A difference of 1 is one standard deviation of the
+       error in a comparison."
+    ),
+    if (tie_threshold(fit) > 0) "A tie was a difference below a threshold.",
+    if (n_sets(fit) > 1) {
+      sentence("The items fell into {n_sets(fit)} sets that were never compared
+        with each other, and each had its own scale.")
+    },
+    if (identical(fit$settings$allow_for, "auto")) {
+      "Further terms were kept if they clearly improved the likelihood."
+    },
+    if (length(words) > 0) {
+      sentence("The model allowed for {words}.")
+    } else {
+      "The model had no further terms."
+    },
+    paste0(
+      "The posterior was approximated by expectation propagation",
+      if (fit$loose) ", with belief propagation for its variances", "."
+    )
+  )
+}
+
+#' The ends of the scale, in a sentence
+#' @param fit A `judgr_choices`.
+#' @param style List from `report_style()`.
+#' @noRd
+describe_scores <- function(fit, style) {
+  scores <- item_scores(fit)
+  spread <- sentence(
+    "The scores had a standard deviation of
+     {format_fixed(stats::sd(scores$score, na.rm = TRUE))}, and a median
+     standard error of {format_fixed(stats::median(scores$se, TRUE))}."
+  )
+  if (n_sets(fit) > 1 || lacks_signal(fit)) {
+    return(spread)
+  }
+  ends <- scores[c(1, sum(!is.na(scores$score))), ]
+  ends <- sprintf(
+    "%s, at %s, 95%% CI [%s, %s]", report_quoted(ends$item, style),
+    format_fixed(ends$score), format_fixed(ends$lower), format_fixed(ends$upper)
+  )
+  sprintf("%s The highest was %s, and the lowest %s.", spread, ends[1], ends[2])
+}
+
+describe_choice_reliability <- function(fit, style) {
+  found <- reliability(fit)
+  r <- format_unit(unlist(found[1, 2:4]))
+  paragraph(
+    if (!is.na(found$estimate[[1]])) {
+      sentence("Scores from random halves of the participants correlated at
+        {style$italic('r')} = {r[[1]]}, 95% CI [{r[[2]]}, {r[[3]]}], or
+        {format_unit(found$estimate[[2]])} by the Spearman-Brown formula for all
+        of them.")
+    },
+    sentence("Scale Separation Reliability was
+      {format_unit(found$estimate[[3]])}.")
+  )
+}
+
+describe_choice_terms <- function(fit, style) {
+  values <- as.list(choice_parameter_values(fit))
+  lean <- function(term) {
+    ends <- interval(values[[term]], fit$effects[[term]]$se, 0.95)
+    x <- format_fixed(c(values[[term]], ends$lower, ends$upper))
+    sprintf("%s, 95%% CI [%s, %s]", x[[1]], x[[2]], x[[3]])
+  }
+  words <- list(
+    discrimination = "Participants differed in discrimination
+      ({style$italic('SD')} = {format_fixed(values$sd_discrimination)} around a
+      mean of 1).",
+    taste = "Their own lasting taste made up
+      {format_percent(100 * values$taste, 0)} of the variance around a score.",
+    side = "The bias to the left was {lean('side')}, with a standard deviation
+      of {format_fixed(values$sd_side)} over participants.",
+    carryover = "The bias to the side last chosen was {lean('carryover')}."
+  )
+  vapply(words[fit$terms], sentence, "", env = environment(), USE.NAMES = FALSE)
+}

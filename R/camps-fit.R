@@ -61,7 +61,7 @@ fit_camps <- function(task, settings) {
   if (needs_resampling(task)) {
     task$camps <- resample_camps(task$camps, merged, search$summits, settings)
   }
-  task$camps <- lapply(task$camps, add_camp_truth, settings)
+  task$camps <- lapply(task$camps, add_truth, settings)
   task
 }
 
@@ -185,18 +185,6 @@ camp_diagnostics <- function(camp, task, draws, chains) {
   task$draws <- list(position = draws$position[[camp]], hyper = draws$hyper)
   task$share <- draws$share[, camp]
   task_diagnostics(task, chains, all = FALSE)
-}
-
-# The members, or a sample of them, tell the tempered posterior nearly as well.
-add_camp_truth <- function(camp, settings) {
-  few <- camp
-  if (length(camp$is_member) > 300) {
-    few$witnesses <- sample_people(camp$witnesses, 300)
-  }
-  few$witnesses$count <- few$witnesses$count * sum(camp$witnesses$count) /
-    sum(few$witnesses$count)
-  camp$tempered <- add_truth(few, settings)$tempered
-  camp
 }
 
 # Chains found other camps if one is nearly sure of a pair that another is

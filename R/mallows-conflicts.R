@@ -7,7 +7,7 @@
 #' tasks.
 #'
 #' @param task List from `sample_until_mixed()`, with a prior group.
-#' @param power Number, from `tempering()`.
+#' @param power Number: how much each witness counts toward the `chances`.
 #' @return List: a `table` of the items' `index`, their places for the
 #'   `witnesses` and the `prior`, and the `bayes_factor`; and the `chances` of
 #'   each place for each of them, from the witnesses alone.
@@ -84,10 +84,10 @@ conflict_table <- function(task) {
 }
 
 conflict_doubt <- function(task, label, words) {
-  found <- conflict_table(task)
-  if (nrow(found) == 0) {
+  if (NROW(task$conflicts) == 0) {
     return(NULL)
   }
+  found <- conflict_table(task)
   shown <- utils::head(found, 5)
   places <- sprintf(
     "\"%s\" (%d for the %s, %d for the prior group)",

@@ -29,6 +29,9 @@
 #'     position. Report this one, unless the orderings are preferences. The
 #'     prior group has none.
 #'   * `n`: how many people placed the item.
+#'   * `spacing`: where its place lies on the scale of [pairs_fit()], from the
+#'     mean. People put two items that are 1 apart the same way round about 84%
+#'     of the time. It is rough for a few people, and `NA` for one.
 #'
 #'   `precedence()` gives a matrix of the probability that the row's item comes
 #'   before the column's, with the items in their median order. For several
@@ -58,7 +61,11 @@ consensus <- function(fit, estimate = c("median", "mode"),
     } else {
       group_median(task, group)
     }
-    consensus_table(task, group, position, level)
+    table <- consensus_table(task, group, position, level)
+    answers <- task[[group]]
+    table$spacing <- place_spacing(answers, position) *
+      if (any(item_crowds(answers) > 1)) 1 else NA
+    table
   })
   notes <- lapply(seq_along(tables), function(k) {
     describe_ties(tables[[k]], in_part(fit, k))

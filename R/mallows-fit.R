@@ -17,12 +17,13 @@
 #' @section The consensus and the truth:
 #' The model takes people's errors to be independent, so it tells how sure their
 #' *consensus* is. Real people share their mistakes, and a larger crowd does not
-#' remove those. For the *truth*, `N` witnesses with a `shared_error` of `rho`
-#' count as `N / (1 + (N - 1) * rho)` independent ones. That widens the
-#' intervals and leaves the order as it is. `vignette("orderings")` says what
-#' memory, perception and knowledge have needed, and [shared_error()] learns it
-#' from tasks whose truth you know. Preferences have no truth, so use 0 for
-#' them; the output then speaks only of agreement.
+#' remove those. For the *truth*, each item also gets a bias, which is the part
+#' `shared_error` of the error's variance. That widens the intervals of items
+#' that are close together, and leaves the order as it is.
+#' `vignette("orderings")` says what memory, perception and knowledge have
+#' needed, and [shared_error()] learns it from tasks whose truth you know.
+#' Preferences have no truth, so use 0 for them; the output then speaks only of
+#' agreement.
 #'
 #' Where 15 or more people clearly depart from the model, its posterior would be
 #' too sure of their consensus. Its probabilities and intervals are then

@@ -221,8 +221,7 @@ describe_sharing <- function(fit) {
   }
   sentence(
     "Figures for the truth take witnesses to share {format_percent(100 *
-     shared_error, 0)} of their error, so that no crowd is worth more than
-     {format_signif(1 / shared_error, 2)} independent people. See
+     shared_error, 0)} of their error, which no crowd averages out. See
      shared_error()."
   )
 }

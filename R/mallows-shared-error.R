@@ -40,13 +40,7 @@ shared_error <- function(fit, truth, level = 0.95) {
     function(task, truth) c(task, list(truth = truth)), fit$tasks,
     read_truth(truth, fit)
   )
-  if (
-    all(vapply(
-      tasks,
-      function(task) all(tempering(task$witnesses, 1) == 1),
-      NA
-    ))
-  ) {
+  if (all(vapply(tasks, \(task) all(item_crowds(task$witnesses) == 1), NA))) {
     abort_judgr("one_witness", "One witness has nobody to share an error with.")
   }
   runs <- with_fit_seed(fit, function(fit) map_jobs(tasks, swaps_by_sharing))
@@ -66,8 +60,7 @@ shared_error <- function(fit, truth, level = 0.95) {
     swaps = sum(vapply(runs, `[[`, double(1), "swaps"))
   )
   new_result(table, "judgr_shared_error", if (table$estimate == 1) {
-    "The crowd was further from the truth than even one witness should be. Most
-     of its error is shared, and intervals will still be too narrow."
+    "The crowd was no nearer to the truth than a guess."
   })
 }
 
@@ -76,14 +69,17 @@ shared_error <- function(fit, truth, level = 0.95) {
 #' @param task List from `fit_task()`, with its `truth`.
 #' @noRd
 swaps_by_sharing <- function(task) {
-  settings <- list(chains = 2L, draws = 500L, warmup = 100L, thin = task$thin)
+  positions <- consensus_draws(task)
+  positions <- positions[spread_draws(nrow(positions), 2000), , drop = FALSE]
+  spacing <- place_spacing(task$witnesses, task$median)
+  crowd <- item_crowds(task$witnesses)
   pairs <- ordered_pairs(order(task$median))
   pairs <- pairs[
     task$truth[pairs[, 1]] != task$truth[pairs[, 2]], , drop = FALSE
   ]
   swaps <- sum(task$truth[pairs[, 1]] > task$truth[pairs[, 2]])
   moments <- vapply(shared_error_grid, function(shared_error) {
-    draws <- temper_task(task, settings, shared_error)$draws$position
+    draws <- biased_draws(positions, spacing, crowd, shared_error)
     c(
       sum(t(draw_precedence(draws))[pairs]),
       stats::var(position_distances(draws, task$median))

@@ -37,61 +37,62 @@ position_draws <- function(task, group, about) {
   if (about == "truth") truth_draws(task) else consensus_draws(task, group)
 }
 
-#' The power to which each answer's likelihood is raised
+#' Draws of the true positions
 #'
-#' `N` people with a shared error count as `N / (1 + (N - 1) rho)`. For an
-#' answer that covers some of the items, `N` is the mean number who placed
-#' those.
+#' The spacing is laid over each draw of the consensus, and each item gets a
+#' bias that all the witnesses share. That blurs near items, and leaves far ones
+#' certain. The draws already hold one witness's worth of it. Tasks differ in
+#' how much is shared, so each draw has its own variance, with the same mean.
 #'
-#' @param answers List from `new_answers()`.
-#' @param shared_error Number: `rho`.
+#' @param positions Integer matrix of draws by items.
+#' @param spacing Double vector from `place_spacing()`.
+#' @param crowd Double vector from `item_crowds()`.
+#' @param shared_error Number: the share of the error's variance that is shared.
 #' @noRd
-tempering <- function(answers, shared_error) {
-  crowd <- rep(sum(answers$count[answers$pairs > 0]), length(answers$count))
-  if (!answers$last) {
-    crowd <- group_means(
-      item_counts(answers)[answers$item + 1L], answer_owners(answers),
-      length(crowd)
-    )
-  }
-  1 / (1 + (pmax(crowd, 1, na.rm = TRUE) - 1) * shared_error)
+biased_draws <- function(positions, spacing, crowd, shared_error) {
+  odds <- shared_error / max(1 - shared_error, 0.01)
+  sd <- sqrt(impression_variance * odds * (1 - 1 / crowd))
+  n <- nrow(positions)
+  bias <- stats::rnorm(length(positions)) * tcrossprod(stats::rnorm(n), sd)
+  sorted <- order(row(positions), spacing[positions] + bias, method = "radix")
+  positions[sorted] <- seq_len(ncol(positions))
+  positions
 }
 
-#' Sample the posterior that allows for shared error
-#'
-#' The prior group is not tempered: `theta_star` already lets all of it be wrong
-#' together. The posterior is wide and mixes fast, so it gets half the draws.
-#'
-#' @inheritParams sample_task
-#' @inheritParams tempering
-#' @return A task as from `sample_until_mixed()`; `task` itself if the power is
-#'   1.
-#' @noRd
-temper_task <- function(task, settings, shared_error) {
-  power <- tempering(task$witnesses, shared_error)
-  if (all(power == 1)) {
-    return(task)
+# How many people spoke of each item, and at least one.
+item_crowds <- function(answers) {
+  crowd <- if (answers$last) {
+    rep(sum(answers$count[answers$pairs > 0]), answers$n_items)
+  } else {
+    item_counts(answers)
   }
-  task$witnesses$count <- task$witnesses$count * power
-  task$share <- NULL
-  settings$draws <- max(settings$draws %/% 2L, min(settings$draws, 250L))
-  sample_until_mixed(task, settings)
+  pmax(crowd, 1)
 }
 
 #' Add what a task says of the truth
 #' @inheritParams sample_task
-#' @return `task` with any `conflicts`, and the `tempered` draws of the
-#'   positions.
+#' @return `task` with any `conflicts`, and the positions' draws once they are
+#'   `tempered` by those and by shared error.
 #' @noRd
 add_truth <- function(task, settings) {
-  draws <- temper_task(task, settings, settings$shared_error)$draws$position
+  draws <- consensus_draws(task)
+  crowd <- item_crowds(task$witnesses)
+  if (settings$shared_error > 0 && any(crowd > 1)) {
+    # These are nearly independent, so half as many will do.
+    kept <- spread_draws(nrow(draws), max(nrow(draws) / 2, 1000))
+    draws <- biased_draws(
+      draws[kept, , drop = FALSE], place_spacing(task$witnesses, task$median),
+      crowd, settings$shared_error
+    )
+  }
   if (!is.null(task$prior)) {
+    # Each witness counts for less where they share their errors.
     found <- find_conflicts(
-      task, mean(tempering(task$witnesses, settings$shared_error))
+      task, 1 / (1 + (mean(crowd) - 1) * settings$shared_error)
     )
     task$conflicts <- found$table
     draws <- reach_both(draws, found)
   }
-  if (!identical(draws, task$draws$position)) task$tempered <- draws
+  if (!identical(draws, consensus_draws(task))) task$tempered <- draws
   task
 }

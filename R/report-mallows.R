@@ -13,14 +13,14 @@ report_text.mallows_fit <- function(fit, # nolint: object_name_linter.
     paragraph(
       report_orderings(fit), report_set_aside(fit), report_mallows_model(fit),
       if (any(fit$settings$camps > 1)) report_camp_methods(fit),
-      if (!has_camps(fit)) report_sharing(fit, style$italic)
+      if (!has_camps(fit)) report_sharing(fit)
     ),
     paragraph(report_hyperpriors(fit), report_sampling(fit, style$italic))
   )
   new_report(methods, results, style)
 }
 
-report_sharing <- function(fit, italic) {
+report_sharing <- function(fit) {
   if (!has_truth(fit)) {
     return(sentence(
       "We treated the orderings as preferences, so posterior probabilities
@@ -28,10 +28,10 @@ report_sharing <- function(fit, italic) {
     ))
   }
   sentence(
-    "Because people share their errors, statements about the true order treat
-     {italic('N')} participants as {italic('N')} / (1 + ({italic('N')} \u2212
-     1)\u03c1) independent ones, with \u03c1 =
-     {format_unit(fit$settings$shared_error)}."
+    "Because people share their errors, statements about the true order spaced
+     the items on a Thurstone scale, and gave each a bias that all participants
+     shared, with on average {format_percent(100 * fit$settings$shared_error,
+     0)} of the error variance."
   )
 }
 

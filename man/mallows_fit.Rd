@@ -112,12 +112,13 @@ around a natural order, and the consensus scatters around that one with
 
 The model takes people's errors to be independent, so it tells how sure their
 \emph{consensus} is. Real people share their mistakes, and a larger crowd does not
-remove those. For the \emph{truth}, \code{N} witnesses with a \code{shared_error} of \code{rho}
-count as \code{N / (1 + (N - 1) * rho)} independent ones. That widens the
-intervals and leaves the order as it is. \code{vignette("orderings")} says what
-memory, perception and knowledge have needed, and \code{\link[=shared_error]{shared_error()}} learns it
-from tasks whose truth you know. Preferences have no truth, so use 0 for
-them; the output then speaks only of agreement.
+remove those. For the \emph{truth}, each item also gets a bias, which is the part
+\code{shared_error} of the error's variance. That widens the intervals of items
+that are close together, and leaves the order as it is.
+\code{vignette("orderings")} says what memory, perception and knowledge have
+needed, and \code{\link[=shared_error]{shared_error()}} learns it from tasks whose truth you know.
+Preferences have no truth, so use 0 for them; the output then speaks only of
+agreement.
 
 Where 15 or more people clearly depart from the model, its posterior would be
 too sure of their consensus. Its probabilities and intervals are then

@@ -54,8 +54,7 @@ slow_grid <- function(median, sd, lower, upper, size) {
 }
 
 # A group's likelihood times the prior of its mean theta, by orders and means.
-slow_group <- function(answers, orders, shared, last, theta0, lambda,
-                       power = 1) {
+slow_group <- function(answers, orders, shared, last, theta0, lambda) {
   centre <- slow_centre(ncol(orders))
   edges <- c(0, exp(seq(-8, 4, by = 0.04)), Inf)
   theta <- pmin(sqrt(edges[-1] * edges[-length(edges)]), 60)
@@ -70,13 +69,13 @@ slow_group <- function(answers, orders, shared, last, theta0, lambda,
   if (shared) theta <- means$value
   each <- lapply(asplit(answers, 1), slow_likelihood, orders, theta, last)
   joint <- if (shared) {
-    Reduce(`*`, Map(`^`, each, power))
+    Reduce(`*`, each)
   } else {
     sapply(means$value, function(mean) {
       shapes <- slow_grid(3, 1, 0.25, 50, 12)
       if (!is.null(lambda)) shapes <- list(value = mean * lambda, mass = 1)
       prior <- sapply(shapes$value, gamma, mean = mean)
-      Reduce(`*`, Map(`^`, lapply(each, `%*%`, prior), power)) %*% shapes$mass
+      Reduce(`*`, lapply(each, `%*%`, prior)) %*% shapes$mass
     })
   }
   list(mean = means$value, joint = sweep(joint, 2, means$mass, "*"))
@@ -85,13 +84,13 @@ slow_group <- function(answers, orders, shared, last, theta0, lambda,
 # The posterior probability of each row of all_positions().
 slow_posterior <- function(answers, prior = NULL, ability = "individual",
                            unranked = NULL, theta0 = NULL, lambda = NULL,
-                           theta_star = NULL, power = 1) {
+                           theta_star = NULL) {
   orders <- all_positions(ncol(answers))
-  group <- function(x, power = 1) {
+  group <- function(x) {
     last <- identical(unranked, "last")
-    slow_group(x, orders, ability == "shared", last, theta0, lambda, power)
+    slow_group(x, orders, ability == "shared", last, theta0, lambda)
   }
-  own <- rowSums(group(answers, power)$joint)
+  own <- rowSums(group(answers)$joint)
   if (is.null(prior)) {
     return(list(witnesses = own / sum(own)))
   }

@@ -1,28 +1,53 @@
-tempered_error <- function(answers, power, prior = NULL, ...) {
-  exact <- slow_posterior(answers, prior, ..., power = power)$witnesses
-  fit <- quietly(mallows_fit(
-    long_orderings(answers),
-    prior = if (!is.null(prior)) long_orderings(prior), ...,
-    shared_error = 0.3, draws = 8000
-  ))
-  found <- precedence(fit, about = "truth")[letters[1:5], letters[1:5]]
-  max(abs(found - slow_precedence(exact, 5)))
+# Orderings of normal impressions, whose differences have an SD of 1.
+thurstone_orderings <- function(values, people) {
+  seen <- stats::rnorm(people * length(values), values, sqrt(0.5))
+  data <- expand.grid(item = seq_along(values), participant = seq_len(people))
+  data$position <- stats::ave(seen, data$participant, FUN = rank)
+  data
 }
 
-test_that("the tempered posterior equals enumeration", {
+test_that("the spacing is that of the impressions, in any kind of list", {
   withr::local_seed(1)
-  cases <- mallows_cases()
-  crowd <- cases$crowd[[1]]
-  power <- 1 / (1 + 4 * 0.3)
-  expect_lt(tempered_error(crowd, power), 0.02)
-  expect_lt(tempered_error(crowd, power, ability = "shared"), 0.02)
-  expect_lt(tempered_error(crowd, power, cases$crowd_prior[[2]]), 0.02)
-  mixed <- cases$top[[1]]
-  expect_lt(tempered_error(mixed, 1 / (1 + 5 * 0.3), unranked = "last"), 0.02)
-  placed <- !is.na(mixed)
-  crowds <- placed %*% colSums(placed) / rowSums(placed)
-  power <- c(1 / (1 + (crowds - 1) * 0.3))
-  expect_lt(tempered_error(mixed, power, unranked = "unknown"), 0.02)
+  values <- c(-1.6, -1.3, -0.2, 0.1, 1.2, 1.8)
+  data <- thurstone_orderings(values, 600)
+  expect_spacing <- function(data, tolerance, ...) {
+    found <- consensus(quietly(quick_fit(data, ...)))
+    expect_lt(max(abs(found$spacing - values)), tolerance)
+  }
+  expect_spacing(data, 0.15)
+  expect_spacing(data[stats::runif(3600) < 0.6, ], 0.2, unranked = "unknown")
+  expect_spacing(subset(data, position <= 4), 0.25, unranked = "last")
+  expect_identical(consensus(quick_fit(data[1:6, ]))$spacing, rep(NA_real_, 6))
+})
+
+test_that("pairs are counted as a loop over people counts them", {
+  for (last in c(FALSE, TRUE)) {
+    answers <- new_answers(
+      c(1, 1, 1, 2, 2), c(3L, 1L, 4L, 4L, 3L), c(1L, 2L, 2L, 1L, 2L), 1:2,
+      c(2, 5), 5, last
+    )
+    join <- if (last) `|` else `&`
+    placed <- list(1:5 %in% c(1, 3, 4), 1:5 %in% 3:4)
+    own <- lapply(placed, function(x) outer(x, x, join))
+    expect_equal(pair_counts(answers), (2 * own[[1]] + 5 * own[[2]]) * !diag(5))
+  }
+})
+
+test_that("a bias swaps each pair as often as its integral says", {
+  withr::local_seed(1)
+  spacing <- c(0, 0.1, 0.6, 3)
+  draws <- biased_draws(
+    matrix(c(3L, 1L, 4L, 2L), 4e4, 4, TRUE), spacing, rep(5, 4), 0.2
+  )
+  ahead <- function(gap) {
+    sd <- sqrt(0.2 / 0.8 * (1 - 1 / 5))
+    within <- \(z) 2 * stats::dnorm(z) * stats::pnorm(gap / (sd * z))
+    stats::integrate(within, 0, Inf)$value
+  }
+  expect_equal(
+    colMeans(draws[, 2] < draws[, c(4, 1, 3)]), vapply(spacing[-1], ahead, 1),
+    tolerance = 0.01
+  )
 })
 
 test_that("shared error widens the truth and leaves the consensus alone", {

@@ -26,15 +26,6 @@ choice_needs <- function(choices, ordered) {
   )
 }
 
-# Where items keep to a side, as in a list of all pairs, the better ones may be
-# on the left, and that would pass for a bias.
-sides_vary <- function(choices) {
-  item <- choices$shown$item
-  n <- tabulate(item)
-  lean <- group_sums(rep_len(c(1, -1), length(item)), item, length(n))
-  sum((lean^2 / n - 1)[n > 0]) < 0.1 * length(item)
-}
-
 #' Choose the terms of a model of choices, and fit it
 #'
 #' Each term is kept if it clearly improves on those kept before it.
@@ -45,20 +36,16 @@ sides_vary <- function(choices) {
 #' @return List from `choice_estimates()`.
 #' @noRd
 choose_choices <- function(choices, allow_for, ordered, call) {
-  needs <- choice_needs(choices, ordered)
   auto <- identical(allow_for, "auto")
-  asked <- choice_terms[auto | names(choice_terms) %in% allow_for]
-  if (!auto && any(asked %in% names(needs))) {
-    term <- asked[asked %in% names(needs)][1]
-    abort_judgr("argument", "To allow for {.val {names(term)}} takes
-      {needs[[term]]}.", call = call)
-  }
-  asked <- setdiff(asked, c(names(needs), if (auto && !sides_vary(choices)) {
-    c("side", "last")
-  }))
+  asked <- asked_choice_terms(choices, allow_for, ordered, call)
   with_ticks(nrow(choices$shown) > 4e4, function(tick) {
     study <- c(choices_study(choices, asked, tick), list(call = call))
     model <- fit_choices(plain_choices(study), study, rough_control)
+    study <- with_spread_bounds(study, model, choices)
+    if (auto && study$faultless) asked <- NULL
+    if (model$parameters[["stimulus"]] < study$parameters$lower[[1]]) {
+      model <- fit_choices(model, study, rough_control)
+    }
     study$start$effect <- posterior_of(model, study, "stimulus")
     for (term in asked) {
       model <- if (auto) {
@@ -72,6 +59,35 @@ choose_choices <- function(choices, allow_for, ordered, call) {
     model <- fit_choices(model, study, mixed_control(0.01, 0.03, 0.03, 200))
     choice_estimates(model, study, choices)
   })
+}
+
+# The engine's terms to fit or, for "auto", to try.
+asked_choice_terms <- function(choices, allow_for, ordered, call) {
+  needs <- choice_needs(choices, ordered)
+  if (identical(allow_for, "auto")) {
+    asked <- setdiff(choice_terms, names(needs))
+    return(setdiff(asked, c(
+      if ("side" %in% asked && !sides_vary(choices)) c("side", "last"),
+      if ("last" %in% asked && seems_sorted(choices)) "last"
+    )))
+  }
+  asked <- choice_terms[names(choice_terms) %in% allow_for]
+  for (term in names(asked)[asked %in% names(needs)]) {
+    abort_judgr("argument", "To allow for {.val {term}} takes
+      {needs[[asked[[term]]]]}.", call = call)
+  }
+  unname(asked)
+}
+
+# The scores' variance is the study's first parameter. Choices without a fault
+# say nothing of it, and so it is set.
+with_spread_bounds <- function(study, model, choices) {
+  score <- posterior_of(model, study, "stimulus")
+  study$faultless <- is_faultless(choices, score)
+  least <- max(study$parameters$lower[[1]], least_spread(model, study, choices))
+  study$parameters$lower[[1]] <- if (study$faultless) 4 else least
+  if (study$faultless) study$parameters$upper[[1]] <- 4
+  study
 }
 
 # The model with one more term, if that is clearly better.

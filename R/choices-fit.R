@@ -2,7 +2,7 @@
 #'
 #' `pairs_fit()` is for trials that ask which of two, and `best_worst_fit()` for
 #' those that ask for the best and the worst of a few. Both put the items on one
-#' scale, with standard errors, from any design.
+#' scale, with standard errors. The design need not be complete or balanced.
 #'
 #' @section The model:
 #' Each item that is shown makes an impression: its score, plus normal error.
@@ -23,7 +23,8 @@
 #' * `"carryover"`, for pairs with a `trial`: a lean to the side last chosen.
 #'
 #' `"auto"` tries them in this order, and keeps those that clearly improve the
-#' likelihood. It tries the last two only if items change sides.
+#' likelihood. It tries the last two only if pairs change sides, and the last
+#' not if the rows seem sorted by answer.
 #'
 #' @param data Data frame with a row for each pair or, for best-worst, for each
 #'   item that a trial showed.
@@ -126,6 +127,7 @@ choices_doubts <- function(fit) {
   choices <- fit$choices
   unseen <- is.na(choices$set)
   guessed <- guessers(fit)
+  reversed <- reversed_judges(fit)
   c(
     if (!fit$converged) {
       doubt("convergence", "The fit did not converge, so its scores may be off.
@@ -140,9 +142,10 @@ choices_doubts <- function(fit) {
         compared with each other. Each has its own scale, with a mean of 0, so
         compare scores only within a set.")
     },
-    if (fit$parameters[["stimulus"]] > 24) {
-      doubt("no_error", "Hardly any choice goes against one order. That shows
-        the order, but not how far apart the items are.")
+    if (fit$faultless) {
+      doubt("no_error", "No choice goes against one order, so they cannot show
+        how far apart the items are. The scale is that of items with a standard
+        deviation of 2.")
     },
     if (any(unseen)) {
       doubt(
@@ -156,6 +159,13 @@ choices_doubts <- function(fit) {
         "guessed", "{sum(guessed)} participant{?s} seem{?s/} to have guessed,
           and count{?s/} for little. See `raters()`.",
         choices$participants[guessed]
+      )
+    },
+    if (any(reversed)) {
+      doubt(
+        "reversed", "{sum(reversed)} participant{?s} clearly chose against the
+          rest, and {?is/are} counted the other way round. See `raters()`.",
+        choices$participants[reversed]
       )
     }
   )

@@ -56,6 +56,12 @@ guessers <- function(fit) {
   people %in% which(guessed)
 }
 
+reversed_judges <- function(fit) {
+  found <- fit$judges$discrimination
+  against <- which(1 + found$estimate < -3 * found$se)
+  seq_along(fit$choices$participants) %in% against
+}
+
 # By how much each judge's other choices predict each one better than a coin, in
 # log likelihood.
 own_consistency <- function(fit) {

@@ -39,9 +39,11 @@ choices_study <- function(choices, terms, tick = function() NULL) {
   c(study, choice_solvers(choices, sets$taste))
 }
 
-# Judges who never err would have the scores spread without limit. And a
-# variance of zero would make all the scores certain, so theirs is at least what
-# the choices could tell from zero.
+# The most that the scores' variance can be.
+most_spread <- 100
+
+# A variance of zero would make all the scores certain, so theirs is at least
+# what the choices could tell from zero.
 choice_parameters <- function(choices, ties) {
   n <- sum(!is.na(choices$set))
   answered <- sum(!is.na(choices$shown$rank))
@@ -49,7 +51,7 @@ choice_parameters <- function(choices, ties) {
   join_parameters(
     parameters(
       c("stimulus", "scale", "side"), c(0.5, 0.1, 0.02),
-      c(least, rep(variance_bounds[[1]], 2)), c(25, 2, 25), 1L, 0.01
+      c(least, rep(variance_bounds[[1]], 2)), c(most_spread, 2, 25), 1L, 0.01
     ),
     parameters("taste", 0, 0, 0.995, sign = -1L, offset = 1),
     parameters("error", impression_variance),

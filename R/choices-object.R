@@ -4,14 +4,13 @@
 #' @param study List from `choices_study()`.
 #' @param choices List from `new_choices()`.
 #' @return List: the `terms`, `parameters` and `family`; whether it `converged`
-#'   and was `loose`; the parts of `score_estimates()`; the `effects` of side
-#'   and carry-over; the `judges`; and for each of `choice_differences()` its
-#'   `weight`, and the `left_out` mean and variance that the others predict.
+#'   and was `loose`, and the choices `faultless`; the parts of
+#'   `score_estimates()`; the `effects` of side and carry-over; the `judges`;
+#'   and for each of `choice_differences()` its `weight`, and the `left_out`
+#'   mean and variance that the others predict.
 #' @noRd
 choice_estimates <- function(model, study, choices) {
-  field <- function(set, name) {
-    if (!is.null(study$exact$sets[[set]])) posterior_of(model, study, set, name)
-  }
+  field <- function(set, name) posterior_of(model, study, set, name)
   moments <- function(set, term) {
     if (term %in% model$terms) {
       list(estimate = field(set, "mean"), se = sqrt(field(set, "variance")))
@@ -29,9 +28,7 @@ choice_estimates <- function(model, study, choices) {
         discrimination = moments("scale", "scale"),
         side = moments("side", "side")
       ),
-      weight = 1 / (1 / field("trial", "curvature") - pmax(
-        model$posterior$left_out_variance - 1, 0
-      )),
+      faultless = study$faultless, weight = choice_weights(model, study),
       left_out = list(
         mean = model$posterior$left_out_mean,
         variance = model$posterior$left_out_variance

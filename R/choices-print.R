@@ -13,7 +13,7 @@ print.judgr_choices <- function(x, ...) {
   style <- report_style("plain")
   write_wrapped(paste("Scores from", choices_extent(fit)))
   writeLines("")
-  write_wrapped(describe_scores(fit, style))
+  write_wrapped(describe_scale_ends(fit, style))
   if (length(fit$terms) > 0) {
     write_wrapped(paragraph(describe_choice_terms(fit, style)))
   }

@@ -109,17 +109,19 @@ norms_plan.judgr_choices <- function(fit, reliability = 0.9, level = 0.95,
   wanted <- check_number(reliability, 0, 1, open = TRUE, several = TRUE)
   found <- reliability(fit, level, times)
   r <- unlist(found[2, c("estimate", "upper", "lower")])
-  if (anyNA(r)) {
+  if (anyNA(r) || fit$faultless) {
     abort_judgr("unshared", "A plan needs two halves of the judges that share
-      four items.")
+      four items, and some choices that disagree.")
   }
   shown <- fit$choices$shown
   more <- outer(wanted / (1 - wanted), unname((1 - r) / pmax(r, 0)))
-  total <- ceiling(more * max(shown$choice))
   each <- nrow(shown) / sum(!is.na(fit$score))
+  # With fewer than two trials each, the items cannot all be linked.
+  more <- pmax(more, 2 / each)
+  total <- ceiling(more * max(shown$choice) - 1e-9)
   new_result(
     tibble::tibble(
-      reliability = wanted, per_item = ceiling(more[, 1] * each),
+      reliability = wanted, per_item = ceiling(more[, 1] * each - 1e-9),
       trials = total[, 1], lower = total[, 2], upper = total[, 3]
     ),
     "judgr_choices_plan",

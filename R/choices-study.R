@@ -13,8 +13,16 @@ read_pairs <- function(data, columns, tie, call) {
   who <- people$who
   items <- pair_items(data, columns, who, call)
   outcome <- pair_outcomes(data, columns, tie, who, call)
+  same <- items$index[, 1] == items$index[, 2]
+  if (any(same)) {
+    inform_judgr("same_item", "Left out {sum(same)} pair{?s} of an item with
+      itself.")
+    outcome[same] <- NA
+  }
   trial <- if (!is.null(columns$trial)) {
     column_numbers(data[[columns$trial]], columns$trial, who, FALSE, call)
+  } else {
+    check_not_doubled(data, call)
   }
   row <- order_trials(people, trial, NULL, columns, data, call)
   last <- c(0, outcome[row])[seq_along(row)] * !differs(people$index[row])
@@ -24,6 +32,18 @@ read_pairs <- function(data, columns, tie, call) {
     choice = both(seq_along(row)), item = c(t(items$index[row, ])),
     rank = both(outcome[row], -outcome[row]), last = both(pick(last, TRUE, 0))
   ), people$labels, items$labels, "pairs", call)
+}
+
+# Copies would pass for judges who are sure of their own taste.
+check_not_doubled <- function(data, call) {
+  counts <- vctrs::vec_count(data, "none")$count
+  if (length(counts) >= 20 && all(counts %% 2 == 0)) {
+    abort_judgr("duplicate_trial", c(
+      "Every row occurs twice, as after a join or reading a file twice.",
+      i = "Remove the copies. If they are real repeats, number the trials."
+    ), call = call)
+  }
+  NULL
 }
 
 choice_people <- function(data, columns, call) {
@@ -71,8 +91,7 @@ pair_outcomes <- function(data, columns, tie, who, call) {
       ), call
     )
   }
-  # An item that was shown twice has no side to prefer.
-  ifelse(given & rowSums(named) < 2, named[, 1] - named[, 2], NA)
+  ifelse(given, named[, 1] - named[, 2], NA)
 }
 
 #' Check a data frame of best-worst choices

@@ -46,6 +46,9 @@ loose_variances <- function(model, study, set) {
 #' @inheritParams choice_estimates
 #' @noRd
 spread_doubt <- function(model, study) {
+  if (study$faultless) {
+    return(0)
+  }
   model$loose <- study$choosing
   at <- function(step) {
     spread <- model$parameters[["stimulus"]] * exp(step)
@@ -62,8 +65,8 @@ spread_doubt <- function(model, study) {
 #' The share by which scores and their errors may be too small
 #'
 #' Differences among judges that the choices are too few to show flatten the
-#' scale: by about their variance, if the items differ well. So this is that
-#' variance's standard error.
+#' scale: by about their variance, if the paired items differ well. So this is
+#' that variance's standard error.
 #'
 #' @param variance Number: the scores' mean posterior variance.
 #' @inheritParams choice_estimates
@@ -75,12 +78,14 @@ unseen_flattening <- function(model, study, choices, variance) {
   shown <- choices$shown
   ends <- choice_differences(choices)
   score <- posterior_of(model, study, "stimulus")[shown$item]
-  slope <- (score[ends$first] - score[ends$second]) / (1 + 2 * variance)
+  gap <- score[ends$first] - score[ends$second]
+  slope <- gap / (1 + 2 * variance)
   information <- group_sums(
     posterior_of(model, study, "trial", "curvature") * slope^2,
     shown$person[ends$first], study$n_people
   )
   # Real judges' variances have been about 0.15, which bounds the doubt.
   precision <- sum((1 / information + judges_variance(model))^-2) / 2 + 0.15^-2
-  min(model$parameters[["stimulus"]], 1) / sqrt(precision)
+  unseen <- pmax(model$posterior$left_out_variance - 1, 0)
+  min(mean(gap^2 + unseen) / 2, 1) / sqrt(precision)
 }

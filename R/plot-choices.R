@@ -38,7 +38,7 @@ plot_scores <- function(fit) {
   if (several) scores$set <- factor(scores$set, 1:16, paste("Set", 1:16))
   ranked_intervals(scores, "score", scores$item, "items") +
     ggplot2::geom_point(
-      colour = judgr_colours[["main"]], size = point_size(scores)
+      colour = judgr_colours[["main"]], size = ranked_size(scores)
     ) +
     (if (several) ggplot2::facet_wrap("set", scales = "free_y")) +
     ggplot2::labs(x = "Score", caption = paste0(
@@ -64,7 +64,7 @@ plot_judges <- function(fit) {
   ranked_intervals(judges, "discrimination", judges$participant, "judges") +
     ggplot2::geom_point(
       ggplot2::aes(colour = .data$kind, shape = .data$kind),
-      size = point_size(judges)
+      size = ranked_size(judges)
     ) +
     scale_series() +
     ggplot2::labs(
@@ -73,7 +73,7 @@ plot_judges <- function(fit) {
     )
 }
 
-point_size <- function(table) {
+ranked_size <- function(table) {
   if (nrow(table) <= 40) 1.5 else 0.7
 }
 

@@ -10,16 +10,21 @@ report_text.judgr_choices <- function(fit, # nolint: object_name_linter.
   style <- report_style(format)
   kinds <- names(choices_doubts(fit))
   guessed <- sum(guessers(fit))
+  reversed <- sum(reversed_judges(fit))
   new_report(report_choices_methods(fit), paragraph(
-    describe_scores(fit, style), describe_choice_reliability(fit, style),
+    describe_scale_ends(fit, style), describe_choice_reliability(fit, style),
     describe_choice_terms(fit, style),
     if (guessed > 0) {
       sentence("The choices of {count_of(guessed, 'participant')} were like
         guesses. They were kept, and counted for little.")
     },
+    if (reversed > 0) {
+      sentence("The choices of {count_of(reversed, 'participant')} went against
+        the rest, and counted in reverse.")
+    },
     if ("no_signal" %in% kinds) "The choices hardly told the items apart.",
     if ("no_error" %in% kinds) {
-      "Hardly any choice went against one order, so the spacing is unsure."
+      "No choice went against one order, so the spacing is arbitrary."
     }
   ), style)
 }
@@ -76,7 +81,7 @@ report_choices_methods <- function(fit) {
 #' @param fit A `judgr_choices`.
 #' @param style List from `report_style()`.
 #' @noRd
-describe_scores <- function(fit, style) {
+describe_scale_ends <- function(fit, style) {
   scores <- item_scores(fit)
   spread <- sentence(
     "The scores had a standard deviation of

@@ -123,6 +123,16 @@ for (name in names(designs)) {
   })
 }
 
+average("Coverage: a chain of 20 neighbours", 200, function() {
+  truth <- cumsum(stats::runif(20, 0, 0.8))
+  data <- expand.grid(left = 1:19, participant = 1:30)
+  data$right <- data$left + 1L
+  data$chosen <- data$left + (stats::rnorm(570) < diff(truth))
+  found <- item_scores(pairs_fit(data))
+  truth <- truth[found$item] - mean(truth)
+  c(covered = mean(found$lower < truth & truth < found$upper))
+})
+
 # In each round, items meet their neighbours by the wins so far.
 average("Adaptive pairs, and judges who guess", 40, function() {
   wins <- double(100)

@@ -64,7 +64,7 @@ Read it with \code{\link[=item_scores]{item_scores()}}, \code{\link[=raters.judg
 \description{
 \code{pairs_fit()} is for trials that ask which of two, and \code{best_worst_fit()} for
 those that ask for the best and the worst of a few. Both put the items on one
-scale, with standard errors, from any design.
+scale, with standard errors. The design need not be complete or balanced.
 }
 \section{The model}{
 
@@ -90,7 +90,8 @@ saw an item twice.
 }
 
 \code{"auto"} tries them in this order, and keeps those that clearly improve the
-likelihood. It tries the last two only if items change sides.
+likelihood. It tries the last two only if pairs change sides, and the last
+not if the rows seem sorted by answer.
 }
 
 \examples{

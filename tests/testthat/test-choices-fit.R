@@ -46,11 +46,14 @@ test_that("the loose solver gives the exact one's scores, where pairs recur", {
   once <- chosen_at(4, 80, 1, 200)
   data <- once[rep(1:200, 6), ]
   data$participant <- rep(1:6, each = 200)
-  data <- simulate(pairs_fit(data, allow_for = "none"), seed = 1)[[1]]
+  truth <- attr(once, "truth")
+  set.seed(1)
+  ahead <- truth[data$left] - truth[data$right] > stats::rnorm(1200)
+  data$chosen <- ifelse(ahead, data$left, data$right)
   fits <- lapply(c(FALSE, TRUE), function(loose) {
     withr::with_options(list(judgr.loose = loose), pairs_fit(data))
   })
-  expect_equal(fits[[2]]$score, fits[[1]]$score, tolerance = 0.08)
+  expect_equal(fits[[2]]$score, fits[[1]]$score, tolerance = 0.03)
   expect_equal(fits[[2]]$se, fits[[1]]$se, tolerance = 0.12)
 })
 
@@ -118,6 +121,48 @@ test_that("a list with the better items on the left shows no side bias", {
   swap <- truth[data$left] < truth[data$right]
   data[swap, c("left", "right")] <- data[swap, c("right", "left")]
   expect_false("side" %in% pairs_fit(data)$terms)
+})
+
+test_that("a chain of neighbours is neither flattened nor a side bias", {
+  set.seed(1)
+  truth <- 1:20 / 2 - 5.25
+  for (flip in c(0, 0.5)) {
+    data <- expand.grid(left = 1:19, participant = 1:40)
+    data$right <- data$left + 1L
+    data$chosen <- data$left + (stats::rnorm(760) < 0.5)
+    swap <- stats::runif(760) < flip
+    data[swap, c("left", "right")] <- data[swap, c("right", "left")]
+    found <- in_items(pairs_fit(data))
+    expect_equal(found$score, truth, tolerance = 0.25)
+    expect_gt(mean(found$lower < truth & truth < found$upper), 0.8)
+  }
+})
+
+test_that("sorted rows show no carry-over, and doubled ones are refused", {
+  sorted <- pairs[order(pairs$participant, pairs$chosen == pairs$left), ]
+  sorted$trial <- seq_len(nrow(sorted))
+  expect_false("carryover" %in% pairs_fit(sorted, trial = trial)$terms)
+  expect_error(
+    pairs_fit(rbind(pairs, pairs)), class = "judgr_error_duplicate_trial"
+  )
+})
+
+test_that("a unanimous vote grows surer with its size", {
+  lower <- vapply(c(12, 30, 40, 100), function(n) {
+    votes <- data.frame(participant = 1:n, left = "a", right = "b")
+    found <- pairs_fit(transform(votes, chosen = "a"))
+    expect_identical(doubts(found)$kind, "no_error")
+    item_scores(found)$lower[[1]]
+  }, double(1))
+  expect_true(all(diff(c(0, lower)) > 0))
+})
+
+test_that("judges who choose in reverse are named", {
+  data <- chosen_at(1, 10, 12, 60)
+  turned <- data$participant == 2
+  data$chosen[turned] <- with(data, left + right - chosen)[turned]
+  found <- doubts(pairs_fit(data))
+  expect_identical(found$participants[found$kind == "reversed"], list("2"))
 })
 
 test_that("intervals cover the truth, with judges who differ", {
@@ -196,8 +241,8 @@ test_that("the chances of being best are those of simulated trials", {
 })
 
 test_that("unanswered trials are left out, and unseen items have no score", {
-  data <- rbind(pairs, list(1L, 99L, 1L, 50L, NA))
-  more <- pairs_fit(data)
+  data <- rbind(pairs, list(1L, 98L, 1L, 50L, NA), list(1L, 99L, 2L, 2L, 2L))
+  expect_message(more <- pairs_fit(data), "with itself")
   expect_identical(nobs(more), nobs(fit))
   expect_equal(more$score, c(fit$score, NA), tolerance = 1e-3)
   expect_identical(doubts(more)$items[[1]], "50")
@@ -238,5 +283,6 @@ test_that("real studies give their published reliabilities", {
   clark <- reliability(pairs_fit(read("pairs_clark")), times = 10)
   expect_lt(max(abs(clark$estimate[-2] - c(0.958, 0.980))), 0.01)
   scenes <- read("pairs_lightfield")
-  expect_identical(glance(pairs_fit(scenes, allow_for = "none"))$n_sets, 14L)
+  found <- quiet_input(pairs_fit(scenes, allow_for = "none"))
+  expect_identical(glance(found)$n_sets, 14L)
 })

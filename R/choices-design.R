@@ -1,0 +1,94 @@
+# What the pattern of comparisons can show, and where it would mislead.
+
+#' Solve for scores by weighted least squares on the items' differences
+#' @param choices List from `new_choices()`.
+#' @param weight Double vector over `choice_differences()`, or a number.
+#' @param ridge Number.
+#' @return Function from a matrix of right-hand sides, by row, to the solutions.
+#'   Its attribute `diagonal` is the matrix's.
+#' @noRd
+difference_solver <- function(choices, weight, ridge) {
+  n <- length(choices$items)
+  ends <- lapply(choice_differences(choices)[1:2], \(x) choices$shown$item[x])
+  both <- function(x, sign) {
+    group_sums(x, ends$first, n) + sign * group_sums(x, ends$second, n)
+  }
+  times <- function(x) {
+    t(apply(x, 1, \(x) both(weight * (x[ends$first] - x[ends$second]), -1))) +
+      ridge * x
+  }
+  diagonal <- both(weight + 0 * ends$first, 1) + ridge
+  structure(
+    function(target) conjugate_gradients(times, target, diagonal, 1e-5),
+    diagonal = diagonal
+  )
+}
+
+# Where pairs keep their sides, the better item may be the one on the left, and
+# the scores would pass for a bias. So scores must explain little more of which
+# side an item is on than they would by chance.
+sides_vary <- function(choices) {
+  item <- choices$shown$item
+  lean <- group_sums(rep_len(c(1, -1), length(item)), item, length(choices$set))
+  explained <- sum(lean * difference_solver(choices, 1, 1e-6)(t(lean)))
+  free <- sum(!is.na(choices$set)) - max(choices$set, na.rm = TRUE)
+  n <- length(item) / 2
+  n > free && n - explained > 0.8 * (n - free)
+}
+
+# Nobody repeats a side so often. Rows that were sorted by their answer do.
+seems_sorted <- function(choices) {
+  left <- choices$shown[c(TRUE, FALSE), ]
+  own <- left$rank - stats::ave(left$rank, left$person)
+  sum((own * c(0, own[-length(own)]))[left$last != 0]) > 0.5 * sum(own^2)
+}
+
+#' The least variance of the scores that their unshrunken estimates allow
+#'
+#' Where like items were paired on purpose, as in a chain of neighbours, the
+#' likelihood takes their small differences for a small variance. That shows as
+#' unshrunken scores that spread much more. The variance is then theirs along
+#' the directions that the choices leave least sure, where shrinking does most.
+#'
+#' @param model List from `fit_choices()`, with no further terms.
+#' @inheritParams choice_estimates
+#' @noRd
+least_spread <- function(model, study, choices) {
+  ridge <- 1 / most_spread
+  spread <- model$parameters[["stimulus"]]
+  solver <- difference_solver(choices, choice_weights(model, study), ridge)
+  set <- choices$set
+  known <- !is.na(set)
+  centred <- function(x) {
+    replace(x - as.vector(tapply(x, set, mean))[set], !known, 0)
+  }
+  score <- centred(posterior_of(model, study, "stimulus"))
+  score <- t(score) + (1 / spread - ridge) * solver(t(score))
+  squares <- mean(score[known]^2)
+  # Both margins keep chance from overruling the likelihood.
+  beyond <- function(error) (squares - 2 * error) / 1.3
+  if (beyond(mean(1 / attr(solver, "diagonal")[known])) < spread) {
+    return(0)
+  }
+  probes <- with_own_seed(1L, {
+    t(replicate(8, centred(sample(c(-1, 1), length(set), TRUE))))
+  })
+  solved <- solver(probes)
+  if (beyond(sum(probes * solved) / 8 / sum(known)) < spread) {
+    return(0)
+  }
+  min(max(sum(solver(score)^2) / (sum(solved^2) / 8), squares), most_spread)
+}
+
+# How much each of `choice_differences()` says of its two scores' difference.
+choice_weights <- function(model, study) {
+  scores <- pmax(model$posterior$left_out_variance - 1, 0)
+  1 / (1 / posterior_of(model, study, "trial", "curvature") - scores)
+}
+
+# Does every choice follow one order of the items?
+is_faultless <- function(choices, score) {
+  ends <- choice_differences(choices)
+  score <- score[choices$shown$item]
+  all(ends$sign * (score[ends$first] - score[ends$second]) > 0)
+}

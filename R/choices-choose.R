@@ -42,12 +42,11 @@ choose_choices <- function(choices, allow_for, ordered, call) {
     study <- c(choices_study(choices, asked, tick), list(call = call))
     model <- fit_choices(plain_choices(study), study, rough_control)
     study <- with_spread_bounds(study, model, choices)
-    if (auto && study$faultless) asked <- NULL
     if (model$parameters[["stimulus"]] < study$parameters$lower[[1]]) {
       model <- fit_choices(model, study, rough_control)
     }
     study$start$effect <- posterior_of(model, study, "stimulus")
-    for (term in asked) {
+    for (term in asked[!(auto && study$faultless)]) {
       model <- if (auto) {
         try_choice_term(model, study, term)
       } else {

@@ -80,9 +80,9 @@ simulate.judgr_choices <- function(object, nsim = 1, seed = NULL, ...) {
   columns <- fit$columns
   rows <- sort(unique(shown$row))
   studies <- lapply(seq_len(nsim), function(study) {
-    model$score <- fit$score +
-      sqrt(fit$variance) * stats::rnorm(length(fit$score))
-    rank <- draw_choices(shown, model, pairs)[match(rows, shown$row)]
+    score <- fit$score + sqrt(fit$variance) * stats::rnorm(length(fit$score))
+    rank <- draw_choices(shown, c(model, list(score = score)), pairs)
+    rank <- rank[match(rows, shown$row)]
     data <- fit$data[rows, ]
     if (pairs) {
       # Where the winner was the left item, the answer needs its own column.

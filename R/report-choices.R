@@ -101,11 +101,11 @@ describe_scale_ends <- function(fit, style) {
 
 describe_choice_reliability <- function(fit, style) {
   found <- reliability(fit)
-  r <- format_unit(unlist(found[1, 2:4]))
   paragraph(
     if (!is.na(found$estimate[[1]])) {
       sentence("Scores from random halves of the participants correlated at
-        {style$italic('r')} = {r[[1]]}, 95% CI [{r[[2]]}, {r[[3]]}], or
+        {style$italic('r')} = {format_unit(found$estimate[[1]])}, 95% CI
+        [{format_unit(found$lower[[1]])}, {format_unit(found$upper[[1]])}], or
         {format_unit(found$estimate[[2]])} by the Spearman-Brown formula for all
         of them.")
     },
@@ -115,21 +115,34 @@ describe_choice_reliability <- function(fit, style) {
 }
 
 describe_choice_terms <- function(fit, style) {
-  values <- as.list(choice_parameter_values(fit))
-  lean <- function(term) {
-    ends <- interval(values[[term]], fit$effects[[term]]$se, 0.95)
-    x <- format_fixed(c(values[[term]], ends$lower, ends$upper))
-    sprintf("%s, 95%% CI [%s, %s]", x[[1]], x[[2]], x[[3]])
-  }
-  words <- list(
-    discrimination = "Participants differed in discrimination
-      ({style$italic('SD')} = {format_fixed(values$sd_discrimination)} around a
-      mean of 1).",
-    taste = "Their own lasting taste made up
-      {format_percent(100 * values$taste, 0)} of the variance around a score.",
-    side = "The bias to the left was {lean('side')}, with a standard deviation
-      of {format_fixed(values$sd_side)} over participants.",
-    carryover = "The bias to the side last chosen was {lean('carryover')}."
+  values <- choice_parameter_values(fit)
+  words <- c(
+    discrimination = sprintf(
+      "Participants differed in discrimination (%s = %s around a mean of 1).",
+      style$italic("SD"), format_fixed(values[["sd_discrimination"]])
+    ),
+    taste = sprintf(
+      "Participants' own tastes made up %s of the variance around a score.",
+      format_percent(100 * values[["taste"]], 0)
+    ),
+    side = sprintf(
+      "The bias to the left was %s, and its %s over participants %s.",
+      describe_lean(fit$effects$side), style$italic("SD"),
+      format_fixed(values[["sd_side"]])
+    ),
+    carryover = sprintf(
+      "The bias to the side last chosen was %s.",
+      describe_lean(fit$effects$carryover)
+    )
   )
-  vapply(words[fit$terms], sentence, "", env = environment(), USE.NAMES = FALSE)
+  unname(words[fit$terms])
+}
+
+describe_lean <- function(effect) {
+  if (is.null(effect)) {
+    return("none")
+  }
+  x <- c(effect$estimate, unlist(interval(effect$estimate, effect$se, 0.95)))
+  x <- format_fixed(x)
+  sprintf("%s, 95%% CI [%s, %s]", x[[1]], x[[2]], x[[3]])
 }

@@ -46,7 +46,7 @@ choose_choices <- function(choices, allow_for, ordered, call) {
       model <- fit_choices(model, study, rough_control)
     }
     study$start$effect <- posterior_of(model, study, "stimulus")
-    for (term in asked[!(auto && study$faultless)]) {
+    for (term in if (!auto || !study$faultless) asked) {
       model <- if (auto) {
         try_choice_term(model, study, term)
       } else {
@@ -108,13 +108,15 @@ enough_gain <- function(term) {
   if (term == "scale") 2.71 else clear_gain(1 + (term == "side"))
 }
 
-# Strong tastes or leans pass for poor discrimination until they are fitted.
+# Strong tastes or leans pass for poor discrimination until they are fitted. But
+# taste can stand in for it too, so beside that it goes only if it adds nothing.
 retry_discrimination <- function(model, study) {
   if (!"scale" %in% model$terms || length(model$terms) == 1) {
     return(model)
   }
   alike <- fit_choices(without_term(model, "scale"), study, rough_control)
-  if (alike$deviance - model$deviance > enough_gain("scale")) model else alike
+  enough <- if ("taste" %in% model$terms) 0.5 else enough_gain("scale")
+  if (alike$deviance - model$deviance > enough) model else alike
 }
 
 # At no taste the likelihood is flat, so its search starts elsewhere.
@@ -150,6 +152,14 @@ fit_choices <- function(model, study, control, held = NULL) {
   if (!is.finite(fitted$deviance)) {
     abort_judgr("numerical", "The likelihood of these choices cannot be computed
       accurately. Name fewer terms in {.arg allow_for}.", call = study$call)
+  }
+  # Stretches and scores can run off together, to another order.
+  if ("scale" %in% free && is.null(held)) {
+    both <- crossprod(cbind(
+      study$start$effect, posterior_of(fitted, study, "stimulus")
+    ))
+    fitted$converged <- fitted$converged &&
+      both[1, 2] >= 0.7 * sqrt(both[1, 1] * both[2, 2])
   }
   fitted
 }

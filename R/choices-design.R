@@ -9,7 +9,7 @@
 #' @noRd
 difference_solver <- function(choices, weight, ridge) {
   n <- length(choices$items)
-  ends <- lapply(choice_differences(choices)[1:2], \(x) choices$shown$item[x])
+  ends <- compared_pairs(choices)
   both <- function(x, sign) {
     group_sums(x, ends$first, n) + sign * group_sums(x, ends$second, n)
   }
@@ -47,13 +47,22 @@ seems_sorted <- function(choices) {
 #'
 #' Where like items were paired on purpose, as in a chain of neighbours, the
 #' likelihood takes their small differences for a small variance. That shows as
-#' unshrunken scores that spread much more. The variance is then theirs along
-#' the directions that the choices leave least sure, where shrinking does most.
+#' unshrunken scores that spread much more. Their spread then lies along the
+#' chain, just where the choices are least sure and shrinking does most. So the
+#' bound rises steeply, to four times that spread.
+#'
+#' Pairs chosen by the answers so far have that look too, even from guesses, and
+#' there the likelihood is right. They seldom recur, and planned pairs do.
 #'
 #' @param model List from `fit_choices()`, with no further terms.
 #' @inheritParams choice_estimates
 #' @noRd
 least_spread <- function(model, study, choices) {
+  ends <- compared_pairs(choices)
+  pairs <- pair_ids(do.call(pmin, ends), do.call(pmax, ends))
+  if (length(pairs) < 4 * max(pairs)) {
+    return(0)
+  }
   ridge <- 1 / most_spread
   spread <- model$parameters[["stimulus"]]
   solver <- difference_solver(choices, choice_weights(model, study), ridge)
@@ -73,11 +82,8 @@ least_spread <- function(model, study, choices) {
   probes <- with_own_seed(1L, {
     t(replicate(8, centred(sample(c(-1, 1), length(set), TRUE))))
   })
-  solved <- solver(probes)
-  if (beyond(sum(probes * solved) / 8 / sum(known)) < spread) {
-    return(0)
-  }
-  min(max(sum(solver(score)^2) / (sum(solved^2) / 8), squares), most_spread)
+  excess <- beyond(sum(probes * solver(probes)) / 8 / sum(known)) / spread
+  min(spread * max(excess, 0)^6, 4 * squares, most_spread)
 }
 
 # How much each of `choice_differences()` says of its two scores' difference.

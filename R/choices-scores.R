@@ -109,7 +109,7 @@ most_correlated_items <- 2000L
 #' @noRd
 score_correlations <- function(fit, wanted) {
   choices <- fit$choices
-  ends <- lapply(choice_differences(choices)[1:2], \(x) choices$shown$item[x])
+  ends <- compared_pairs(choices)
   found <- diag(length(wanted))
   sets <- unique(choices$set[wanted])
   for (set in sets[tabulate(choices$set)[sets] <= most_correlated_items]) {

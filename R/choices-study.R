@@ -206,3 +206,8 @@ choice_differences <- function(choices) {
   found <- found[stats::complete.cases(found), ]
   found[order(found$first), ]
 }
+
+# The `first` and the `second` item of each of those.
+compared_pairs <- function(choices) {
+  lapply(choice_differences(choices)[1:2], function(at) choices$shown$item[at])
+}

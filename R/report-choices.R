@@ -118,7 +118,7 @@ describe_choice_terms <- function(fit, style) {
   values <- choice_parameter_values(fit)
   words <- c(
     discrimination = sprintf(
-      "Participants differed in discrimination (%s = %s around a mean of 1).",
+      "Participants' discrimination had a mean of 1 and an %s of %s.",
       style$italic("SD"), format_fixed(values[["sd_discrimination"]])
     ),
     taste = sprintf(

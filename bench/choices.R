@@ -34,7 +34,7 @@ for (name in c(
   data <- data[!is.na(data$chosen), ]
   items <- unique(c(data$left, data$right))
   # The ridge is the best on the held-out pairs themselves, which flatters it.
-  average(paste("Held out:", name), 1, function() {
+  held <- average(paste("Predicted, held out:", name), 1, function() {
     fold <- sample(seq_len(nrow(data)) %% 5)
     losses <- rowMeans(sapply(0:4, function(k) {
       test <- data[fold == k & data$chosen != "tie", ]
@@ -49,11 +49,13 @@ for (name in c(
     }))
     c(
       judgr = losses[[1]], ridge = min(losses[-1]),
-      less = 1 - losses[[1]] / min(losses[-1])
+      less = 1 - losses[[1]] / min(losses[-1]),
+      best = ridges[[which.min(losses[-1])]]
     )
   })
-  # Each half is fitted afresh, and the ridge is again the best for the task.
-  average(paste("Halves:", name), if (name == "davies") 30 else 8, function() {
+  # Each half is fitted afresh. The peer keeps that ridge.
+  times <- if (name %in% c("davies", "cems")) 30 else 8
+  average(paste("Predicted, by halves:", name), times, function() {
     people <- factor(data$participant)
     halves <- split(data, sample(seq_len(nlevels(people)) %% 2)[people])
     scores <- lapply(halves, function(half) {
@@ -64,9 +66,9 @@ for (name in c(
     gap <- scores[[1]]$score - scores[[2]]$score
     c(
       judgr = stats::cor(scores[[1]]$score[both], scores[[2]]$score[both]),
-      ridge = sapply(ridges[c(2, 4, 6, 8)], function(r) {
-        stats::cor(sapply(halves, ridge_scores, items, r)[both, ])[[2]]
-      }),
+      ridge = stats::cor(
+        sapply(halves, ridge_scores, items, held[["best"]])[both, ]
+      )[[2]],
       agree = mean((gap^2 < 3.84 * (scores[[1]]$se^2 + scores[[2]]$se^2))[both])
     )
   })

@@ -126,16 +126,29 @@ test_that("a list with the better items on the left shows no side bias", {
 test_that("a chain of neighbours is neither flattened nor a side bias", {
   set.seed(1)
   truth <- 1:20 / 2 - 5.25
-  for (flip in c(0, 0.5)) {
+  found <- do.call(rbind, lapply(rep(c(0, 0.5), 8), function(flip) {
     data <- expand.grid(left = 1:19, participant = 1:40)
     data$right <- data$left + 1L
     data$chosen <- data$left + (stats::rnorm(760) < 0.5)
     swap <- stats::runif(760) < flip
     data[swap, c("left", "right")] <- data[swap, c("right", "left")]
-    found <- in_items(pairs_fit(data))
-    expect_equal(found$score, truth, tolerance = 0.25)
-    expect_gt(mean(found$lower < truth & truth < found$upper), 0.8)
-  }
+    in_items(pairs_fit(data))
+  }))
+  expect_equal(found$score, rep(truth, 16), tolerance = 0.2)
+  expect_gt(mean(found$lower < truth & truth < found$upper), 0.85)
+})
+
+test_that("adaptive pairs do not make guesses reliable", {
+  set.seed(1)
+  wins <- double(200)
+  data <- do.call(rbind, lapply(1:12, function(round) {
+    met <- matrix(order(wins, stats::runif(200)), 2)
+    chosen <- met[cbind(sample(2, 100, TRUE), 1:100)]
+    wins[chosen] <<- wins[chosen] + 1
+    data.frame(participant = sample(20, 100, TRUE), t(met), chosen)
+  }))
+  expect_warning(found <- pairs_fit(data, X1, X2), "mostly chance")
+  expect_lt(max(reliability(found, times = 5)$estimate[-2]), 0.2)
 })
 
 test_that("sorted rows show no carry-over, and doubled ones are refused", {
@@ -280,9 +293,15 @@ test_that("print, prose and plots show the fit's numbers", {
 
 test_that("real studies give their published reliabilities", {
   read <- function(name) read.csv(real_data("choices", paste0(name, ".csv.gz")))
-  clark <- reliability(pairs_fit(read("pairs_clark")), times = 10)
+  clark <- reliability(quiet_input(pairs_fit(read("pairs_clark"))), times = 10)
   expect_lt(max(abs(clark$estimate[-2] - c(0.958, 0.980))), 0.01)
   scenes <- read("pairs_lightfield")
   found <- quiet_input(pairs_fit(scenes, allow_for = "none"))
   expect_identical(glance(found)$n_sets, 14L)
+  set.seed(1)
+  people <- factor(scenes$participant)
+  half <- scenes[sample(seq_len(nlevels(people)) %% 2)[people] == 0, ]
+  half <- quiet_input(pairs_fit(half))
+  whole <- found$score[match(half$choices$items, found$choices$items)]
+  expect_gt(stats::cor(half$score, whole), 0.97)
 })

@@ -199,4 +199,6 @@ test_that("choices are not taken for orderings", {
   refused(mallows_fit(pairs))
   refused(rankings_from_orders(pairs, participant = assessor))
   refused(rankings_from_orders(pairs, 2:3, participant = NULL))
+  fit <- quietly(pairs_fit(pairs, top_item, bottom_item, top_item, assessor))
+  expect_identical(item_scores(fit)$item[[1]], "Mango")
 })

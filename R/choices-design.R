@@ -43,47 +43,47 @@ seems_sorted <- function(choices) {
   sum((own * c(0, own[-length(own)]))[left$last != 0]) > 0.5 * sum(own^2)
 }
 
-#' The least variance of the scores that their unshrunken estimates allow
+#' The least variance of the scores, if the comparisons form a chain
 #'
-#' Where like items were paired on purpose, as in a chain of neighbours, the
-#' likelihood takes their small differences for a small variance. That shows as
-#' unshrunken scores that spread much more. Their spread then lies along the
-#' chain, just where the choices are least sure and shrinking does most. So the
-#' bound rises steeply, to four times that spread.
+#' Only someone who pairs like items on purpose makes a chain or a narrow band.
+#' The likelihood takes their small differences for a small variance. But their
+#' spread lies along the chain, just where the choices are least sure and
+#' shrinking does most. So the bound is a multiple of the unshrunken spread.
 #'
-#' Pairs chosen by the answers so far have that look too, even from guesses, and
-#' there the likelihood is right. They seldom recur, and planned pairs do.
+#' Pairs that were chosen by the answers so far are linked far more widely, and
+#' there the likelihood is right.
 #'
 #' @param model List from `fit_choices()`, with no further terms.
 #' @inheritParams choice_estimates
 #' @noRd
 least_spread <- function(model, study, choices) {
-  ends <- compared_pairs(choices)
-  pairs <- pair_ids(do.call(pmin, ends), do.call(pmax, ends))
-  if (length(pairs) < 4 * max(pairs)) {
+  length <- chain_length(choices)
+  if (length < 2) {
     return(0)
   }
   ridge <- 1 / most_spread
-  spread <- model$parameters[["stimulus"]]
   solver <- difference_solver(choices, choice_weights(model, study), ridge)
+  score <- t(within_sets(posterior_of(model, study, "stimulus"), choices$set))
+  score <- score + (1 / model$parameters[["stimulus"]] - ridge) * solver(score)
+  min(1.5 * length * mean(score[!is.na(choices$set)]^2), most_spread)
+}
+
+# The scores' error variance, over what it would be if each item's rivals were
+# known. That is about 1 for random pairs, and a third of the items in a chain.
+chain_length <- function(choices) {
   set <- choices$set
-  known <- !is.na(set)
-  centred <- function(x) {
-    replace(x - as.vector(tapply(x, set, mean))[set], !known, 0)
-  }
-  score <- centred(posterior_of(model, study, "stimulus"))
-  score <- t(score) + (1 / spread - ridge) * solver(t(score))
-  squares <- mean(score[known]^2)
-  # Both margins keep chance from overruling the likelihood.
-  beyond <- function(error) (squares - 2 * error) / 1.3
-  if (beyond(mean(1 / attr(solver, "diagonal")[known])) < spread) {
-    return(0)
-  }
+  solver <- difference_solver(choices, 1, 1e-6)
+  n <- min(max(2e5 %/% nrow(choices$shown), 2), 64)
   probes <- with_own_seed(1L, {
-    t(replicate(8, centred(sample(c(-1, 1), length(set), TRUE))))
+    t(replicate(n, within_sets(sample(c(-1, 1), length(set), TRUE), set)))
   })
-  excess <- beyond(sum(probes * solver(probes)) / 8 / sum(known)) / spread
-  min(spread * max(excess, 0)^6, 4 * squares, most_spread)
+  alone <- sum(1 / attr(solver, "diagonal")[!is.na(set)])
+  sum(probes * solver(probes)) / n / alone
+}
+
+# Values less the mean of their `set`, or 0 where they have none.
+within_sets <- function(x, set) {
+  replace(x - as.vector(tapply(x, set, mean))[set], is.na(set), 0)
 }
 
 # How much each of `choice_differences()` says of its two scores' difference.

@@ -60,7 +60,10 @@ n_sets <- function(fit) {
 # The share of the true scores' variance that the estimates hold.
 separation <- function(fit) {
   held <- mean(fit$score^2, na.rm = TRUE)
-  held / (held + mean(fit$variance, na.rm = TRUE))
+  error <- mean(fit$variance, na.rm = TRUE)
+  # Scores that were hardly shrunk, as in a chain, hold their error too.
+  wide <- fit$parameters[["stimulus"]] > 3 * (held + error)
+  if (wide) max(1 - error / held, 0) else held / (held + error)
 }
 
 # Among few items, chance alone can give much of that.

@@ -9,8 +9,8 @@
 #' @noRd
 score_estimates <- function(model, study, choices) {
   set <- choices$set
-  score <- posterior_of(model, study, "stimulus")
-  score <- score - as.vector(tapply(score, set, mean))[set]
+  score <- within_sets(posterior_of(model, study, "stimulus"), set)
+  score[is.na(set)] <- NA
   variance <- if (model$loose) {
     loose_variances(model, study, set)
   } else {

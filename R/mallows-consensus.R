@@ -31,7 +31,7 @@
 #'   * `n`: how many people placed the item.
 #'   * `spacing`: where its place lies on the scale of [pairs_fit()], from the
 #'     mean. People put two items that are 1 apart the same way round about 84%
-#'     of the time. It is rough for a few people, and `NA` for one.
+#'     of the time. It is rough for a few people, and `NA` for one or none.
 #'
 #'   `precedence()` gives a matrix of the probability that the row's item comes
 #'   before the column's, with the items in their median order. For several
@@ -63,8 +63,8 @@ consensus <- function(fit, estimate = c("median", "mode"),
     }
     table <- consensus_table(task, group, position, level)
     answers <- task[[group]]
-    table$spacing <- place_spacing(answers, position) *
-      if (any(item_crowds(answers) > 1)) 1 else NA
+    shown <- any(item_crowds(answers) > 1) & (table$n > 0 | answers$last == 1)
+    table$spacing <- ifelse(shown, place_spacing(answers, position), NA_real_)
     table
   })
   notes <- lapply(seq_along(tables), function(k) {

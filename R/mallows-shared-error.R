@@ -7,6 +7,9 @@ shared_error_grid <- c(0, 0.01, 0.03, 0.07, 0.13, 0.2, 0.3, 0.45, 0.7, 1)
 #' the fit expects from the truth is the number that it really made. A few
 #' questions whose answers you know so set it for others of the same kind.
 #'
+#' It is the value that calibrates the fit. That lets tasks differ in how much
+#' is shared, so it is larger than a share that is the same in all of them.
+#'
 #' The interval holds the values under which the real number would be no
 #' surprise: by the model or, if that is wider, by how the tasks differ.
 #'
@@ -71,7 +74,7 @@ shared_error <- function(fit, truth, level = 0.95) {
 swaps_by_sharing <- function(task) {
   positions <- consensus_draws(task)
   positions <- positions[spread_draws(nrow(positions), 2000), , drop = FALSE]
-  spacing <- place_spacing(task$witnesses, task$median)
+  spacing <- truth_spacing(task)
   crowd <- item_crowds(task$witnesses)
   pairs <- ordered_pairs(order(task$median))
   pairs <- pairs[

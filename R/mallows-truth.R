@@ -45,13 +45,15 @@ position_draws <- function(task, group, about) {
 #' how much is shared, so each draw has its own variance, with the same mean.
 #'
 #' @param positions Integer matrix of draws by items.
-#' @param spacing Double vector from `place_spacing()`.
+#' @param spacing Double vector from `truth_spacing()`.
 #' @param crowd Double vector from `item_crowds()`.
 #' @param shared_error Number: the share of the error's variance that is shared.
 #' @noRd
 biased_draws <- function(positions, spacing, crowd, shared_error) {
   odds <- shared_error / max(1 - shared_error, 0.01)
-  sd <- sqrt(impression_variance * odds * (1 - 1 / crowd))
+  variance <- impression_variance * odds * (1 - 1 / crowd)
+  # The spacing holds the bias too, so the true items lie closer than it does.
+  sd <- sqrt(variance * (1 + variance / max(stats::var(spacing), 1e-6)))
   n <- nrow(positions)
   bias <- stats::rnorm(length(positions)) * tcrossprod(stats::rnorm(n), sd)
   sorted <- order(row(positions), spacing[positions] + bias, method = "radix")
@@ -81,8 +83,8 @@ add_truth <- function(task, settings) {
     # These are nearly independent, so half as many will do.
     kept <- spread_draws(nrow(draws), max(nrow(draws) / 2, 1000))
     draws <- biased_draws(
-      draws[kept, , drop = FALSE], place_spacing(task$witnesses, task$median),
-      crowd, settings$shared_error
+      draws[kept, , drop = FALSE], truth_spacing(task), crowd,
+      settings$shared_error
     )
   }
   if (!is.null(task$prior)) {

@@ -65,7 +65,7 @@ prior group has none.
 \item \code{n}: how many people placed the item.
 \item \code{spacing}: where its place lies on the scale of \code{\link[=pairs_fit]{pairs_fit()}}, from the
 mean. People put two items that are 1 apart the same way round about 84\%
-of the time. It is rough for a few people, and \code{NA} for one.
+of the time. It is rough for a few people, and \code{NA} for one or none.
 }
 
 \code{precedence()} gives a matrix of the probability that the row's item comes

@@ -25,6 +25,9 @@ the fit expects from the truth is the number that it really made. A few
 questions whose answers you know so set it for others of the same kind.
 }
 \details{
+It is the value that calibrates the fit. That lets tasks differ in how much
+is shared, so it is larger than a share that is the same in all of them.
+
 The interval holds the values under which the real number would be no
 surprise: by the model or, if that is wider, by how the tasks differ.
 }

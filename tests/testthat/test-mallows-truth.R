@@ -20,6 +20,24 @@ test_that("the spacing is that of the impressions, in any kind of list", {
   expect_identical(consensus(quick_fit(data[1:6, ]))$spacing, rep(NA_real_, 6))
 })
 
+test_that("two items lie as far apart as their majority says", {
+  data <- data.frame(
+    participant = rep(1:2, each = 2), item = 1:2, position = c(1, 2, 2, 1),
+    n = rep(c(550, 450), each = 2)
+  )
+  found <- consensus(quietly(quick_fit(data, count = n)))
+  expect_equal(diff(found$spacing), stats::qnorm(0.55), tolerance = 0.01)
+})
+
+test_that("weak witnesses do not blur what a prior group knows", {
+  withr::local_seed(1)
+  prior <- thurstone_orderings(1:8, 30)
+  seen <- thurstone_orderings(1:7 / 20, 60)
+  fit <- quietly(quick_fit(seen, prior = prior, unranked = "unknown"))
+  expect_lt(glance(fit)$truth_swaps, glance(fit)$expected_swaps + 1)
+  expect_identical(is.na(consensus(fit)$spacing), consensus(fit)$n == 0)
+})
+
 test_that("pairs are counted as a loop over people counts them", {
   for (last in c(FALSE, TRUE)) {
     answers <- new_answers(
@@ -40,7 +58,8 @@ test_that("a bias swaps each pair as often as its integral says", {
     matrix(c(3L, 1L, 4L, 2L), 4e4, 4, TRUE), spacing, rep(5, 4), 0.2
   )
   ahead <- function(gap) {
-    sd <- sqrt(0.2 / 0.8 * (1 - 1 / 5))
+    bias <- 0.2 / 0.8 * (1 - 1 / 5) / 2
+    sd <- sqrt(2 * bias * (1 + bias / stats::var(spacing)))
     within <- \(z) 2 * stats::dnorm(z) * stats::pnorm(gap / (sd * z))
     stats::integrate(within, 0, Inf)$value
   }

@@ -31,9 +31,14 @@ sides_vary <- function(choices) {
   item <- choices$shown$item
   lean <- group_sums(rep_len(c(1, -1), length(item)), item, length(choices$set))
   explained <- sum(lean * difference_solver(choices, 1, 1e-6)(t(lean)))
-  free <- sum(!is.na(choices$set)) - max(choices$set, na.rm = TRUE)
+  free <- free_scores(choices)
   n <- length(item) / 2
   n > free && n - explained > 0.8 * (n - free)
+}
+
+# Each set's scores have a mean of 0.
+free_scores <- function(choices) {
+  sum(!is.na(choices$set)) - max(choices$set, na.rm = TRUE)
 }
 
 # Nobody repeats a side so often. Rows that were sorted by their answer do.
@@ -57,15 +62,18 @@ seems_sorted <- function(choices) {
 #' @inheritParams choice_estimates
 #' @noRd
 least_spread <- function(model, study, choices) {
-  length <- chain_length(choices)
-  if (length < 2) {
+  ends <- compared_pairs(choices)
+  pairs <- pair_ids(do.call(pmin, ends), do.call(pmax, ends))
+  # A few random pairs, each judged once, also link items only loosely.
+  links <- if (length(pairs) > 1.5 * max(pairs)) chain_length(choices) else 1
+  if (links < 2) {
     return(0)
   }
   ridge <- 1 / most_spread
   solver <- difference_solver(choices, choice_weights(model, study), ridge)
   score <- t(within_sets(posterior_of(model, study, "stimulus"), choices$set))
   score <- score + (1 / model$parameters[["stimulus"]] - ridge) * solver(score)
-  min(1.5 * length * mean(score[!is.na(choices$set)]^2), most_spread)
+  min(1.5 * links * mean(score[!is.na(choices$set)]^2), most_spread)
 }
 
 # The scores' error variance, over what it would be if each item's rivals were
@@ -92,9 +100,10 @@ choice_weights <- function(model, study) {
   1 / (1 / posterior_of(model, study, "trial", "curvature") - scores)
 }
 
-# Does every choice follow one order of the items?
+# Does every choice follow one order of the items, though some could not have?
 is_faultless <- function(choices, score) {
   ends <- choice_differences(choices)
   score <- score[choices$shown$item]
-  all(ends$sign * (score[ends$first] - score[ends$second]) > 0)
+  nrow(ends) > 1.1 * free_scores(choices) + 1 &&
+    all(ends$sign * (score[ends$first] - score[ends$second]) > 0)
 }

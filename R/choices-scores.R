@@ -68,7 +68,7 @@ separation <- function(fit) {
 
 # Among few items, chance alone can give much of that.
 lacks_signal <- function(fit) {
-  df <- sum(!is.na(fit$score)) - n_sets(fit)
+  df <- free_scores(fit$choices)
   !fit$faultless && separation(fit) < max(1 - df / stats::qchisq(0.99, df), 0.3)
 }
 

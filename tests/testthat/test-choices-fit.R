@@ -138,6 +138,16 @@ test_that("a chain of neighbours is neither flattened nor a side bias", {
   expect_gt(mean(found$lower < truth & truth < found$upper), 0.85)
 })
 
+test_that("a few random pairs are no chain, and a knockout shows no skill", {
+  sparse <- quietly(pairs_fit(chosen_at(1, 400, 10, 55)))
+  expect_lt(sparse$parameters[["stimulus"]], 3)
+  knockout <- data.frame(left = 2:32, right = 2:32 %/% 2)
+  expect_warning(
+    pairs_fit(knockout, chosen = right, participant = NULL),
+    class = "judgr_warning_no_signal"
+  )
+})
+
 test_that("adaptive pairs do not make guesses reliable", {
   set.seed(1)
   wins <- double(200)

@@ -53,7 +53,8 @@ check_dependencies() {
   # Debian's builds of R packages save compiling; the rest come from CRAN.
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends \
-    r-base-dev git pandoc qpdf tidy valgrind clang clang-format clang-tidy \
+    r-base-dev git pandoc pngquant qpdf tidy valgrind \
+    clang clang-format clang-tidy \
     r-cran-{covr,haven,knitr,lintr,lme4,readxl,remotes,rmarkdown,roxygen2} \
     r-cran-{checkmate,farver,gtools,matrixstats,rcpparmadillo,rdpack,sets} \
     r-cran-{car,emmeans,jsonlite,lmertest,loo,ordinal,pkgdown,psych,testthat}

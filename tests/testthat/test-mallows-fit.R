@@ -159,10 +159,15 @@ test_that("degenerate data give finite results or a classed error", {
     scores <- startsWith(names(people), "accuracy")
     silent <- fit$tasks[[1]]$witnesses$pairs == 0
     expect_identical(is.na(people$accuracy), silent)
+    order <- consensus(fit, "mode")
+    # One witness shows no spacing, and nor does an item that nobody placed.
+    answers <- fit$tasks[[1]]$witnesses
+    spaced <- any(item_crowds(answers) > 1) & (order$n > 0 | answers$last == 1)
+    expect_identical(is.finite(order$spacing), spaced)
     numbers <- c(
       unlist(people[!scores]), unlist(people[!silent, scores]),
-      unlist(consensus(fit, "mode")[-1]), coef(fit), as_draws(fit),
-      unlist(tidy(fit, "check"))
+      unlist(order[!names(order) %in% c("item", "spacing")]), coef(fit),
+      as_draws(fit), unlist(tidy(fit, "check"))
     )
     expect_true(all(is.finite(numbers)))
     text <- c(capture.output(print(fit)), report_text(fit))

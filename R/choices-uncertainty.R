@@ -84,8 +84,8 @@ unseen_flattening <- function(model, study, choices, variance) {
     posterior_of(model, study, "trial", "curvature") * slope^2,
     shown$person[ends$first], study$n_people
   )
-  # Real judges' variances have been about 0.15, which bounds the doubt.
-  precision <- sum((1 / information + judges_variance(model))^-2) / 2 + 0.15^-2
+  # Real judges' variances have run from 0 to 1, and mostly stayed under 0.2.
+  precision <- sum((1 / information + judges_variance(model))^-2) / 2 + 0.2^-2
   unseen <- pmax(model$posterior$left_out_variance - 1, 0)
   min(mean(gap^2 + unseen) / 2, 1) / sqrt(precision)
 }

@@ -26,8 +26,10 @@
 #'     many items it is often 0. Like the intervals, it comes from resampled
 #'     people if they depart from the model: see [mallows_fit()].
 #'   * `truth_lower` to `truth_upper`: the interval for the item's true
-#'     position. Report this one, unless the orderings are preferences. The
-#'     prior group has none.
+#'     position. With shared error it is the shortest one, widened to hold that
+#'     of the consensus. Report this one, unless the orderings are preferences.
+#'     The prior group has none. A camp's is what would hold if that camp were
+#'     the one that knows.
 #'   * `n`: how many people placed the item.
 #'   * `spacing`: where its place lies on the scale of [pairs_fit()], from the
 #'     mean. People put two items that are 1 apart the same way round about 84%
@@ -136,7 +138,8 @@ consensus_table <- function(task, group = "witnesses", position = task$median,
   tied_next <- c(ahead < 0.5 + min(max(0.05, 3 * noise), 0.45), FALSE)
   ends <- position_interval(shares, level)
   truth <- if (group == "witnesses") {
-    position_interval(position_shares(truth_draws(task))[, sorted], level)
+    rule <- if (isTRUE(task$biased)) shortest_interval else position_interval
+    rule(position_shares(truth_draws(task))[, sorted], level)
   } else {
     list(lower = NA_integer_, upper = NA_integer_)
   }
@@ -160,6 +163,20 @@ position_interval <- function(shares, level) {
     lower = as.integer(colSums(below <= tail)) + 1L,
     upper = as.integer(colSums(below < 1 - tail)) + 1L
   )
+}
+
+# A biased position has a long tail toward the middle, so equal tails would hold
+# far more than `level`. Of equally short runs, the likeliest is taken.
+shortest_interval <- function(shares, level) {
+  ends <- apply(shares, 2, function(share) {
+    below <- cumsum(c(0, share))
+    upper <- findInterval(below + level - 1e-12, below)
+    lower <- which(upper < length(below))
+    upper <- upper[lower]
+    best <- order(upper - lower, below[lower] - below[upper + 1])[[1]]
+    c(lower[[best]], upper[[best]])
+  })
+  list(lower = ends[1, ], upper = ends[2, ])
 }
 
 # The share of draws that are exactly one order.

@@ -73,8 +73,15 @@ plan_pilot <- function(fit, call = caller_env()) {
     )
   }
   task <- fit$tasks[[1]]
+  n <- length(task$items)
+  # A few able people raise the mean theta, and a short list skips neighbours,
+  # the hardest pairs. The share of opposed pairs is free of both. But a few
+  # people agree with their own median too well, and there theta is right.
+  opposed <- min(max(opposed_share(task$witnesses, task$median), 1e-4), 0.49)
   list(
-    n = length(task$items), theta = stats::median(task$draws$hyper[, 1]),
+    n = n, theta = min(
+      stats::median(task$draws$hyper[, 1]), theta_for_share(n, opposed)
+    ),
     shape = if (task$model$shared) {
       1e6
     } else {

@@ -73,13 +73,14 @@ item_crowds <- function(answers) {
 
 #' Add what a task says of the truth
 #' @inheritParams sample_task
-#' @return `task` with any `conflicts`, and the positions' draws once they are
-#'   `tempered` by those and by shared error.
+#' @return `task` with any `conflicts`, whether the items were `biased` by
+#'   shared error, and the positions' draws once they are `tempered` by both.
 #' @noRd
 add_truth <- function(task, settings) {
   draws <- consensus_draws(task)
   crowd <- item_crowds(task$witnesses)
-  if (settings$shared_error > 0 && any(crowd > 1)) {
+  task$biased <- settings$shared_error > 0 && any(crowd > 1)
+  if (task$biased) {
     # These are nearly independent, so half as many will do.
     kept <- spread_draws(nrow(draws), max(nrow(draws) / 2, 1000))
     draws <- biased_draws(

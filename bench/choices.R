@@ -99,7 +99,10 @@ for (share in c(1, 1 / 4)) {
 designs <- list(
   "alike judges" = list(),
   "judges who differ" = list(sd_discrimination = 0.4),
-  "a fifth guess" = list(guessers = 0.2, sd_discrimination = 0.2),
+  "a fifth guess" = list(
+    # The judges are a sample, so the number who guess varies.
+    guessers = quote(stats::rbinom(1, 20, 0.2) / 20), sd_discrimination = 0.2
+  ),
   "taste, ties and sides" = list(taste = 0.4, tie = 0.3, sd_side = 0.3),
   "five items" = list(items = 5, taste = 0.5, sd_discrimination = 0.4),
   sparse = list(items = 200, sd_discrimination = 0.4),
@@ -110,17 +113,19 @@ designs <- list(
 )
 for (name in names(designs)) {
   average(paste("Coverage:", name), if (name == "2,000 items") 4 else 200, \() {
-    data <- do.call(choices_simulate, designs[[name]])
+    design <- lapply(designs[[name]], eval)
+    data <- do.call(choices_simulate, design)
     fit <- (if (is.null(data[["best"]])) pairs_fit else best_worst_fit)(data)
     found <- stats::na.omit(item_scores(fit))
     # The unit is the mean judge's, guessers and all.
-    truth <- attr(data, "truth")[found$item] *
-      (1 - sum(designs[[name]][["guessers"]]))
+    guessing <- 0.2 * !is.null(design[["guessers"]])
+    truth <- attr(data, "truth")[found$item] * (1 - guessing)
     truth <- truth - stats::ave(truth, paste(found[["set"]], 0 * truth))
-    guessed <- raters(fit)$guessed
+    named <- raters(fit)$guessed
+    guessed <- seq_along(named) <= round(20 * sum(design[["guessers"]]))
     c(
       covered = mean(found$lower < truth & truth < found$upper),
-      first_guessed = mean(guessed[1:4]), others = mean(guessed[-(1:4)])
+      guessers_named = sum(named[guessed]) / 4, others = mean(named[!guessed])
     )
   })
 }

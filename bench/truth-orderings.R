@@ -6,10 +6,13 @@ library(judgr)
 sets <- c(
   lee_short = "unknown", lee_long = "unknown", nba_deng = "last",
   knowledge_hosseini2024 = "unknown", cities = "unknown", sherlock = "unknown",
-  potato = "unknown"
+  potato = "unknown", memory_gasser = "unknown"
 )
-fit_task <- function(task, name, ...) {
-  suppressWarnings(mallows_fit(task$data[2:4], unranked = sets[[name]], ...))
+fit_task <- function(task, name) {
+  data <- task$data[c("participant", "item", "position")]
+  suppressWarnings(
+    mallows_fit(data, unranked = sets[[name]], repeats = "first")
+  )
 }
 
 # Sums over one task's items and pairs, for the consensus and for the truth.
@@ -55,7 +58,7 @@ average("Calibration by default, in percent", 1, function() {
     x <- in_percent(x)
     stats::setNames(c(x), outer(c("c", "t"), colnames(x), paste))
   })), 1))
-  in_percent(sums$pooled)["truth", ]
+  rowMeans(sapply(sums[names(sets)], function(x) in_percent(x)["truth", ]))
 })
 
 for (name in c(
@@ -126,7 +129,6 @@ average("Planning: swaps of 10 people in lee_short", 1, function() {
 })
 
 # What each kind of task needs. A quarter of the memory lists will do.
-sets <- c(sets, memory_gasser = "unknown")
 for (name in names(sets)) {
   average(paste("Shared error:", name), 1, function() {
     data <- read_real("rankings", paste0(name, ".csv"))

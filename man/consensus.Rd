@@ -60,8 +60,10 @@ Carlo errors of 50\%.
 many items it is often 0. Like the intervals, it comes from resampled
 people if they depart from the model: see \code{\link[=mallows_fit]{mallows_fit()}}.
 \item \code{truth_lower} to \code{truth_upper}: the interval for the item's true
-position. Report this one, unless the orderings are preferences. The
-prior group has none.
+position. With shared error it is the shortest one, widened to hold that
+of the consensus. Report this one, unless the orderings are preferences.
+The prior group has none. A camp's is what would hold if that camp were
+the one that knows.
 \item \code{n}: how many people placed the item.
 \item \code{spacing}: where its place lies on the scale of \code{\link[=pairs_fit]{pairs_fit()}}, from the
 mean. People put two items that are 1 apart the same way round about 84\%

@@ -58,3 +58,14 @@ test_that("tasks are stacked, and can be chosen", {
     abilities(sim_events)
   })
 })
+
+test_that("the truth's interval is the shortest that holds its level", {
+  withr::local_seed(1)
+  shares <- proportions(matrix(stats::rexp(7 * 40)^3, 7), 2)
+  runs <- subset(expand.grid(lower = 1:7, upper = 1:7), lower <= upper)
+  best <- apply(shares, 2, function(share) {
+    held <- mapply(\(a, b) sum(share[a:b]), runs$lower, runs$upper)
+    which.min(ifelse(held >= 0.8, runs$upper - runs$lower - held / 2, Inf))
+  })
+  expect_identical(shortest_interval(shares, 0.8), c(runs[best, ]))
+})

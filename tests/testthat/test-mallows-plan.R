@@ -34,3 +34,11 @@ test_that("simulated people share the stated part of their error", {
   shared <- cor(c(errors[, 1, ]), c(errors[, 2, ]))
   expect_equal(shared, 0.3, tolerance = 0.15)
 })
+
+test_that("a pilot of short lists plans as one of whole lists does", {
+  withr::local_seed(1)
+  whole <- mallows_simulate(24, 150, 0.2)
+  short <- whole[ave(runif(nrow(whole)), whole$participant, FUN = rank) <= 6, ]
+  pilot <- quick_fit(short, unranked = "unknown")
+  expect_equal(plan_pilot(pilot)$theta, 0.2, tolerance = 0.25)
+})

@@ -48,45 +48,64 @@ seems_sorted <- function(choices) {
   sum((own * c(0, own[-length(own)]))[left$last != 0]) > 0.5 * sum(own^2)
 }
 
-#' The least variance of the scores, if the comparisons form a chain
+#' The least variance of the scores, if the comparisons form a chain or band
 #'
-#' Only someone who pairs like items on purpose makes a chain or a narrow band.
-#' The likelihood takes their small differences for a small variance. But their
-#' spread lies along the chain, just where the choices are least sure and
-#' shrinking does most. So the bound is a multiple of the unshrunken spread.
-#'
-#' Pairs that were chosen by the answers so far are linked far more widely, and
-#' there the likelihood is right.
+#' Only someone who pairs like items on purpose makes one. The likelihood takes
+#' their small differences for a small variance. But their spread lies along the
+#' chain, just where the choices are least sure and shrinking does most. So the
+#' bound is where shrinking in that direction costs about half a standard
+#' error.
 #'
 #' @param model List from `fit_choices()`, with no further terms.
 #' @inheritParams choice_estimates
 #' @noRd
 least_spread <- function(model, study, choices) {
-  ends <- compared_pairs(choices)
-  pairs <- pair_ids(do.call(pmin, ends), do.call(pmax, ends))
-  # A few random pairs, each judged once, also link items only loosely.
-  links <- if (length(pairs) > 1.5 * max(pairs)) chain_length(choices) else 1
-  if (links < 2) {
-    return(0)
-  }
   ridge <- 1 / most_spread
+  variance <- model$parameters[["stimulus"]]
   solver <- difference_solver(choices, choice_weights(model, study), ridge)
   score <- t(within_sets(posterior_of(model, study, "stimulus"), choices$set))
-  score <- score + (1 / model$parameters[["stimulus"]] - ridge) * solver(score)
-  min(1.5 * links * mean(score[!is.na(choices$set)]^2), most_spread)
+  score <- score + (1 / variance - ridge) * solver(score)
+  min(variance_along_band(c(score), variance, solver, choices), most_spread)
 }
 
-# The scores' error variance, over what it would be if each item's rivals were
-# known. That is about 1 for random pairs, and a third of the items in a chain.
-chain_length <- function(choices) {
+#' The variance that a band of neighbours calls for, or 0 if there is none, or
+#' if the scores rise along it no more than a sample of items would
+#'
+#' Inverse iteration finds the direction that the pairs say least about, which
+#' runs along any band. Pairs that were chosen by the answers so far began at
+#' random, so some span the whole of it, and there the likelihood is right.
+#'
+#' @param score Double vector: the unshrunken scores.
+#' @param variance Number: theirs, by the likelihood.
+#' @param solver Function from `difference_solver()`.
+#' @inheritParams difference_solver
+#' @noRd
+variance_along_band <- function(score, variance, solver, choices) {
   set <- choices$set
-  solver <- difference_solver(choices, 1, 1e-6)
-  n <- min(max(2e5 %/% nrow(choices$shown), 2), 64)
-  probes <- with_own_seed(1L, {
-    t(replicate(n, within_sets(sample(c(-1, 1), length(set), TRUE), set)))
-  })
-  alone <- sum(1 / attr(solver, "diagonal")[!is.na(set)])
-  sum(probes * solver(probes)) / n / alone
+  by_set <- function(x) as.vector(tapply(x, set, sum))
+  along <- with_own_seed(1L, stats::rnorm(length(set)))
+  for (step in 1:6) {
+    along <- c(solver(t(within_sets(along, set))))
+    error <- sqrt(by_set(along^2))
+    along <- replace(along / error[set], is.na(set), 0)
+  }
+  ends <- compared_pairs(choices)
+  place <- stats::ave(along, set, FUN = function(x) rank(x) / length(x))
+  span <- abs(place[ends$first] - place[ends$second])
+  # A few far pairs, as checks, leave the band's direction almost as unsure.
+  unsure <- error * by_set(along^2 * attr(solver, "diagonal")) > 16
+  narrow <- unsure | tapply(span, set[ends$first], max) < 0.45
+  rise <- by_set(along * score)[narrow]^2
+  # A few random pairs, each judged once, also link items only loosely.
+  pairs <- pair_ids(do.call(pmin, ends), do.call(pmax, ends))
+  level <- if (length(pairs) > 1.5 * max(pairs)) 0.2 else 0.001
+  statistic <- sum(rise / (variance + error[narrow]))
+  if (statistic <= stats::qchisq(1 - level, sum(narrow))) {
+    return(0)
+  }
+  # Far pairs give near-certain choices, for which shrinking is worth more bias.
+  bias <- max(mean((score[ends$first] - score[ends$second])^2), 0.5)
+  stats::median(sqrt(rise * error[narrow]) / min(bias, 2) - error[narrow])
 }
 
 # Values less the mean of their `set`, or 0 where they have none.

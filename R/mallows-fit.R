@@ -30,7 +30,10 @@
 #' averaged over bootstrap samples of the people, and the print says so.
 #'
 #' An item that the witnesses clearly put elsewhere than the prior group does
-#' gets a warning, and an interval for the truth that reaches both places.
+#' gets a warning, and a 95% interval for the truth that reaches both places.
+#' To that end, its true position is given at least an even chance of being the
+#' witnesses' and one in ten of being the prior's: a convention, not an
+#' estimate.
 #'
 #' @section Camps:
 #' With `camps` above 1, each person belongs to one of several orders: see

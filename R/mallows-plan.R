@@ -31,7 +31,7 @@ mallows_plan <- function(fit = NULL, swaps = NULL,
     participants, 1, 1e4, whole = TRUE, several = TRUE
   )))
   times <- check_number(times, 2, 1e5, whole = TRUE)
-  pilot <- if (!is.null(fit)) plan_pilot(fit)
+  pilot <- if (!is.null(fit)) plan_pilot(fit, is.null(theta))
   n <- check_number(
     items %||% pilot$n %||% 10, 2, most_items, whole = TRUE, arg = "items"
   )
@@ -61,11 +61,12 @@ mallows_plan <- function(fit = NULL, swaps = NULL,
        theta of {format_signif(crowd$theta, 2)} and a shared error of
        {format_fixed(crowd$shared_error)}."
     ),
+    if (is.null(theta)) pilot$note,
     if (!is.null(wanted)) describe_enough(table, wanted)
   ))
 }
 
-plan_pilot <- function(fit, call = caller_env()) {
+plan_pilot <- function(fit, for_theta = TRUE, call = caller_env()) {
   fit <- check_one_order(check_mallows_fit(fit, call), call)
   if (length(fit$tasks) > 1) {
     abort_judgr(
@@ -74,6 +75,14 @@ plan_pilot <- function(fit, call = caller_env()) {
   }
   task <- fit$tasks[[1]]
   n <- length(task$items)
+  people <- sum(task$witnesses$count)
+  if (for_theta && (people < 2 || near_chance(task, "witnesses"))) {
+    abort_judgr("argument", c(
+      "A pilot of one witness, or of people who agree no better than chance,
+       says nothing of how able witnesses are.",
+      i = "Give the {.arg theta} that you expect."
+    ), call = call)
+  }
   # A few able people raise the mean theta, and a short list skips neighbours,
   # the hardest pairs. The share of opposed pairs is free of both. But a few
   # people agree with their own median too well, and there theta is right.
@@ -87,7 +96,12 @@ plan_pilot <- function(fit, call = caller_env()) {
     } else {
       stats::median(task$draws$hyper[, 2])
     },
-    shared_error = min(fit$settings$shared_error, 0.99)
+    shared_error = min(fit$settings$shared_error, 0.99),
+    note = sentence(
+      "The plan takes the pilot's theta as known, and `se` is only that of the
+       simulation. It comes from {people} witnesses{if (people < 10)
+       ', so try half and twice that theta too' else ''}."
+    )
   )
 }
 
@@ -115,7 +129,10 @@ plan_study <- function(job, crowd) {
 
 describe_enough <- function(table, wanted) {
   first <- table$participants[match(TRUE, table$enough)]
-  if (is.na(first)) {
+  if (is.na(first) && any(table$swaps - 2 * table$se <= wanted)) {
+    sentence("No size reached {wanted} swap{?s}, but the best came within the
+              simulation's error of that. Raise `times`.")
+  } else if (is.na(first)) {
     sentence("No number of such witnesses reaches {wanted} swap{?s}, because of
               the error that they share. Look for witnesses who err in other
               ways.")

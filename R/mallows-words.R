@@ -36,7 +36,7 @@ mallows_wording <- list(
   ),
   item_conflict = c(
     "Something unusual may have happened, which the consensus can hide. The
-     intervals for the truth reach both places.",
+     95% intervals for the truth reach both places.",
     "The consensus can hide such a difference in preference."
   )
 )

@@ -69,7 +69,8 @@ plot_judges <- function(fit) {
     scale_series() +
     ggplot2::labs(
       x = "Discrimination",
-      caption = "Bars are 95% intervals. The average is 1, and chance is 0."
+      caption = "Bars are 95% intervals. The average is 1, and chance is 0.
+Estimates are drawn toward the average, so a guesser's can lie above 0."
     )
 }
 

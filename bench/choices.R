@@ -140,6 +140,24 @@ average("Coverage: a chain of 20 neighbours", 200, function() {
   c(covered = mean(found$lower < truth & truth < found$upper))
 })
 
+for (band in list(c(40, 5, 5), c(12, 3, 20), c(100, 5, 1))) {
+  name <- paste("Coverage: a band of items, width, judges:", toString(band))
+  average(name, 60, function() {
+    truth <- cumsum(stats::runif(band[[1]], 0, 0.3))
+    data <- expand.grid(
+      left = seq_along(truth), step = seq_len(band[[2]]),
+      participant = seq_len(band[[3]])
+    )
+    data$right <- data$left + data$step
+    data <- data[data$right <= band[[1]], ]
+    lead <- truth[data$left] - truth[data$right] + stats::rnorm(nrow(data))
+    data$chosen <- ifelse(lead > 0, data$left, data$right)
+    found <- item_scores(pairs_fit(data))
+    truth <- truth[found$item] - mean(truth)
+    c(covered = mean(found$lower < truth & truth < found$upper))
+  })
+}
+
 # In each round, items meet their neighbours by the wins so far.
 average("Adaptive pairs, and judges who guess", 40, function() {
   wins <- double(100)

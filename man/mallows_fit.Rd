@@ -125,7 +125,10 @@ too sure of their consensus. Its probabilities and intervals are then
 averaged over bootstrap samples of the people, and the print says so.
 
 An item that the witnesses clearly put elsewhere than the prior group does
-gets a warning, and an interval for the truth that reaches both places.
+gets a warning, and a 95\% interval for the truth that reaches both places.
+To that end, its true position is given at least an even chance of being the
+witnesses' and one in ten of being the prior's: a convention, not an
+estimate.
 }
 
 \section{Camps}{

@@ -138,6 +138,20 @@ test_that("a chain of neighbours is neither flattened nor a side bias", {
   expect_gt(mean(found$lower < truth & truth < found$upper), 0.85)
 })
 
+test_that("a band of neighbours keeps its order and its length", {
+  set.seed(1)
+  for (judges in c(1, 5)) {
+    data <- expand.grid(left = 1:60, step = 1:5, participant = seq_len(judges))
+    data$right <- data$left + data$step
+    data <- data[data$right <= 60, ]
+    lost <- stats::rnorm(nrow(data)) < 0.15 * data$step
+    data$chosen <- ifelse(lost, data$right, data$left)
+    found <- in_items(pairs_fit(data))
+    truth <- 0.15 * (1:60 - 30.5)
+    expect_equal(found$score, truth, tolerance = 0.5 / sqrt(judges))
+  }
+})
+
 test_that("a few random pairs are no chain, and a knockout shows no skill", {
   sparse <- quietly(pairs_fit(chosen_at(1, 400, 10, 55)))
   expect_lt(sparse$parameters[["stimulus"]], 3)

@@ -42,3 +42,12 @@ test_that("a pilot of short lists plans as one of whole lists does", {
   pilot <- quick_fit(short, unranked = "unknown")
   expect_equal(plan_pilot(pilot)$theta, 0.2, tolerance = 0.25)
 })
+
+test_that("a pilot that says nothing of ability cannot set it", {
+  withr::local_seed(1)
+  for (data in list(mallows_simulate(8, 1), mallows_simulate(8, 40, 1e-4))) {
+    pilot <- suppressWarnings(quick_fit(data))
+    expect_error(mallows_plan(pilot), "says nothing of how able")
+    expect_length(mallows_plan(pilot, NULL, 2, theta = 1, times = 2)$swaps, 2)
+  }
+})

@@ -70,9 +70,10 @@
 #' @section Experiments:
 #' `conditions` adds fixed effects to `u`, with R's contrasts, and slopes over
 #' participants and over stimuli for every term that varies within them. Read
-#' the result with [condition_effects()], [condition_tests()] or emmeans. Keep
-#' one label for a stimulus in all its conditions. No test depends on a
-#' covariate's origin or unit, or on how a factor is coded.
+#' the result with [condition_means()], [condition_contrasts()],
+#' [condition_tests()] or emmeans. Keep one label for a stimulus in all its
+#' conditions. No test depends on a covariate's origin or unit, or on how a
+#' factor is coded.
 #'
 #' The fit leaves out what a design cannot have. There may be one stimulus for
 #' everyone, or a new one on every trial. If the conditions tell every stimulus
@@ -101,11 +102,12 @@
 #'
 #' @section Size:
 #' Time and memory grow in proportion to the number of ratings, of which there
-#' may be 20 million. The defaults need about 12 GB for each million, and
-#' `h = 0, allow_for = "none"` far less. Beyond about 200 stimuli for a person
-#' or 600 in all, variances and the likelihood come from a close approximation:
-#' see `vignette("models")`. Time grows as the cube of the levels of `groups`,
-#' of which there may be 5,000.
+#' may be 20 million. The defaults need about 12 GB for each million, so memory
+#' runs out long before that; `h = 0, allow_for = "none"` needs far less. Beyond
+#' about 200 stimuli for a person or 600 in all, variances and the likelihood
+#' come from a close approximation: see `vignette("models")`. Time grows as the
+#' cube of the levels of `groups`, of which there may be 5,000, not counting
+#' those that lie within one person or one stimulus.
 #'
 #' @section The level of the impressions:
 #' Only the first trials of a run are free of context, so they settle how high a

@@ -18,7 +18,7 @@
 #'
 #'   If the fit does not allow for scale or for noise, it is 1 for everyone and
 #'   its standard error is `NA`.
-#' @seealso [screen_raters()] which takes the fit too, and says who looks
+#' @seealso [screen_raters()], which takes the fit too, and says who looks
 #'   careless, constant or reversed. For choices, [raters.judgr_choices()].
 #' @examples
 #' set.seed(1)

@@ -39,7 +39,7 @@
 #'   and `ridge` is added (`NA` if `h` is 0). For a mixed fit, `sigma` is
 #'   that of [`sigma()`][fixef.i3_mixed], and `logLik`, `df`, `AIC`, `BIC` and
 #'   `reliability` are added, with the `statistic` and `p.value` of
-#'   [anova.i3_mixed()] the terms that the fit kept, in `allow_for`, and its
+#'   [anova.i3_mixed()], the terms that the fit kept, in `allow_for`, and its
 #'   `family`. Reliability is the variance of the latent impressions over that
 #'   variance plus their mean squared standard error.
 #' @examples

@@ -24,7 +24,7 @@ reference:
   - subtitle: Norming
     contents: [stimulus_norms, write_norms, reliability, norms_plan]
   - subtitle: Experiments
-    contents: [condition_effects, individual_effects, carryover_tests, one_dimension]
+    contents: [condition_means, condition_effects, individual_effects, carryover_tests, one_dimension]
   - subtitle: Weigh the evidence
     contents: [i3_validate, i3_placebo, group_clustering]
   - subtitle: Plan a study

@@ -11,6 +11,7 @@ invisible(source_test_helpers("tests/testthat", env = globalenv()))
 source("tools/setup.R")
 source("bench/timing.R")
 source("bench/lagged-lmer.R")
+source("inst/rmarkdown/report.R")
 
 by_file <- parallel::mclapply(files, lintr::lint, mc.cores = 2)
 stopifnot(vapply(by_file, inherits, logical(1), "lints"))

@@ -35,11 +35,20 @@ relabelled <- function(data, column) {
   data[[column]] <- labels
   list(file = as_file(data))
 }
+set.seed(1)
 one_task <- sim_events[sim_events$task == sim_events$task[[1]], ]
 own_data <- list(
   ratings = relabelled(sim_morality, "stimulus"),
   norming = relabelled(subset(sim_morality, pass == 1), "stimulus"),
-  orderings = relabelled(one_task, "item")
+  orderings = relabelled(one_task, "item"),
+  serial = c(
+    relabelled(serial_simulate(6, 200), "participant"), list(period = 180)
+  ),
+  choices = list(file = as_file(within(choices_simulate(8), {
+    left <- c(awkward, 5:8)[left]
+    right <- c(awkward, 5:8)[right]
+    chosen <- c(awkward, 5:8)[chosen]
+  })))
 )
 
 for (template in names(own_data)) {
@@ -51,6 +60,21 @@ for (template in names(own_data)) {
     for (label in awkward) stopifnot(any(grepl(label, text, fixed = TRUE)))
   }
 }
+
+# An experiment, with awkward levels and two people excluded.
+trials <- i3_simulate(20, 2, 16, condition = "within", effect = 1)
+trials$kind <- awkward[1 + 2 * (trials$pass == 1) + trials$participant %% 2]
+trials$rating <- trials$rating + (trials$kind == "<b>")
+word <- knit("ratings", "experiment", "word_document", list(
+  file = as_file(trials), conditions = "condition + kind",
+  filter = "participant > 2", validate = TRUE, shuffles = 3
+))
+text <- as_text(word)
+for (part in c(awkward, "excluded 2 participants", "Comparisons of Pairs")) {
+  stopifnot(any(grepl(part, text, fixed = TRUE)))
+}
+styles <- readLines(unz(word, "word/styles.xml"), warn = FALSE)
+stopifnot(any(grepl("Times New Roman", styles)))
 
 orderings <- function(name, ...) {
   as_text(knit("orderings", name, "html_document", list(...)))

@@ -23,7 +23,7 @@ doubts <- function(fit) {
 
 #' @export
 doubts.default <- function(fit) {
-  check_fit(fit, c("i3_fit", "i3_mixed", "mallows_fit"))
+  check_fit(fit, fit_makers)
 }
 
 #' @export

@@ -33,8 +33,8 @@
 #'   power and optimal design in experiments in which samples of participants
 #'   respond to samples of stimuli. *Journal of Experimental Psychology:
 #'   General, 143*(5), 2020-2045.
-#' @seealso [individual_effects()], and `vignette("experiments")`. For contrasts
-#'   and means, the fit works with emmeans: see [fixef.i3_mixed()].
+#' @seealso [condition_means()] for cell means, main effects and simple effects,
+#'   [individual_effects()], and `vignette("experiments")`.
 #' @examples
 #' set.seed(1)
 #' trials <- i3_simulate(20, 2, 16, condition = "within", effect = 0.5)
@@ -150,7 +150,7 @@ contrast_table <- function(fit, contrasts, level) {
   contrasts <- unname(contrasts)
   estimate <- drop(contrasts %*% fixed$estimate)
   se <- sqrt(rowSums((contrasts %*% fixed$covariance) * contrasts))
-  df <- apply(contrasts, 1, satterthwaite_df, fixed)
+  df <- vapply(asplit(contrasts, 1), \(x) satterthwaite_df(c(x), fixed), 1)
   ends <- interval(estimate, se, level, df)
   tibble::tibble(
     estimate = estimate, std.error = se, df = df, statistic = estimate / se,

@@ -21,3 +21,9 @@ left_out_ratings <- function(fit) {
   found <- fit$left_out
   expected_rating(fit$family, found$mean, found$variance)[order(fit$trials$row)]
 }
+
+# The functions that make a fit, whose names are also its class.
+fit_makers <- c(
+  "i3_fit", "i3_mixed", "serial_dependence", "pairs_fit", "best_worst_fit",
+  "mallows_fit"
+)

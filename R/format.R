@@ -34,6 +34,15 @@ format_fixed <- function(x, digits = 2) {
   sprintf("%.*f", digits, round(x, digits) + 0)
 }
 
+# A slope for each unit can be far smaller than the ratings' own `decimals`.
+estimate_decimals <- function(decimals, se) {
+  pmax(decimals, pmin(1 - floor(log10(3 * se)), 12), na.rm = TRUE)
+}
+
+format_df <- function(df) {
+  sub("[.]0$", "", format_fixed(df, 1))
+}
+
 format_count <- function(x) {
   format(x, big.mark = ",", scientific = FALSE, trim = TRUE)
 }
@@ -65,6 +74,11 @@ format_signif <- function(x, digits = 3) {
 # APA style drops the zero of a number that cannot exceed 1.
 format_unit <- function(x, digits = 2) {
   sub("^(-?)0", "\\1", format_fixed(x, digits))
+}
+
+# The same, with the digits that it takes not to pass for 1.
+format_correlation <- function(x) {
+  format_unit(x, 2 + (abs(x) >= 0.995 & abs(x) < 1 & !is.na(x)))
 }
 
 #' Join sentences into a paragraph

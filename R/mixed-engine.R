@@ -1,4 +1,4 @@
-# The one door to the engine of src/mixed/model.h.
+# Fitting one model, with the engine of src/mixed/model.h.
 
 #' How closely to approach a maximum
 #'

@@ -79,7 +79,8 @@ slope_variance <- function(fit, z, sides = random_sides(fit$trials)) {
 #' @param x Matrix of standardised conditions, with a row for each.
 #' @inheritParams error_variance
 #' @return List: the `estimate`s, their `slopes` by the intercept, the effects
-#'   and any spreads, and the `covariance` of those.
+#'   and any spreads, and the `covariance` of those; and a function for the
+#'   means once they are `shifted` on the latent scale.
 #' @noRd
 expected_means <- function(fit, x) {
   z <- x %*% fit$trials$codings$conditions$basis
@@ -104,7 +105,7 @@ expected_means <- function(fit, x) {
     z * (at(0, moved(step)) - at(0, moved(-step))) / 2e-4
   })
   list(
-    estimate = at(0, spread),
+    estimate = at(0, spread), shifted = function(by) at(by, spread),
     slopes = do.call(cbind, c(list(by_mean * cbind(1, x)), by_spread)),
     covariance = unname(fit$fixed$with_spread) %||% fit$fixed$covariance
   )

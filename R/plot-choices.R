@@ -67,6 +67,7 @@ plot_judges <- function(fit) {
       size = ranked_size(judges)
     ) +
     scale_series() +
+    (if (!any(judges$guessed)) ggplot2::theme(legend.position = "none")) +
     ggplot2::labs(
       x = "Discrimination",
       caption = "Bars are 95% intervals. The average is 1, and chance is 0.

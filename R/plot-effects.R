@@ -25,7 +25,8 @@ plot_effects <- function(fit) {
     ) +
     dimension_panels(effects) +
     ggplot2::labs(
-      x = "Effect on the rating", y = NULL, caption = paste0(
+      x = "Coefficient", y = NULL, caption = paste0(
+        "Coefficients follow R's contrasts, and need not be main effects.\n",
         "Bars are 95% intervals.",
         if (any(glance(fit)$family != "gaussian")) " The model's are latent."
       )
@@ -43,13 +44,16 @@ dimension_panels <- function(table) {
 }
 
 #' @export
-autoplot.i3_dimensions <- function(object, type = NULL, ...) {
+autoplot.i3_dimensions <- function(object, type = NULL, ..., by = NULL) {
   experiment <- !is.null(fit_settings(object)$conditions)
-  type <- type %||% if (experiment) "effects" else "weights"
-  if (!rlang::is_string(type, c("effects", "weights"))) {
+  type <- type %||% if (experiment) "means" else "weights"
+  if (!rlang::is_string(type, c("means", "effects", "weights"))) {
     abort_one_dimension(object, rlang::current_env())
   }
   check_no_dots(...)
+  if (type == "means") {
+    return(plot_means(object, by))
+  }
   draw <- if (type == "effects") plot_effects else plot_lag_weights
   draw(object) + theme_judgr()
 }

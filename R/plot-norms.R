@@ -127,7 +127,8 @@ autoplot.norms_plan <- function(object, ...) {
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     ggplot2::labs(
       x = "Ratings of each stimulus", y = "Reliability",
-      caption = "Points mark the fewest ratings that reach each target."
+      caption = "Points mark the fewest ratings that reach each target.
+The norms' curve follows from their gain in split-half reliability."
     ) +
     theme_judgr()
 }

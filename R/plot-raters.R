@@ -108,7 +108,11 @@ plot_raters <- function(fit) {
     ggplot2::scale_y_continuous(breaks = whole_breaks) +
     ggplot2::labs(
       x = NULL, y = "Participants, from lowest to highest",
-      caption = "Bars are 95% intervals."
+      caption = paste0("Bars are 95% intervals. ", paragraph(c(
+        level = "Level is how high someone rates.",
+        scale = "\nScale is how far they spread the stimuli, with a mean of 1.",
+        noise = "\nNoise is how erratic they are, beside a typical rater."
+      )[shown]))
     )
 }
 

@@ -1,10 +1,12 @@
 #' Plot a fit to ratings
 #'
 #' @param object,x A fit from [i3_fit()] or [i3_mixed()].
-#' @param type String: which plot. By default, the effects or the weights if
-#'   there are any, and otherwise the tuning or the impressions. A fit to
-#'   several scales has the first two; for the rest, use [one_dimension()].
-#'   * `"effects"`: [condition_effects()], beside the plain estimates.
+#' @param type String: which plot. By default, the means of an experiment, or
+#'   else any weights, or else the tuning or the impressions. A fit to several
+#'   scales has the first three; for the rest, use [one_dimension()].
+#'   * `"means"`: [condition_means()] with their intervals, over the ratings.
+#'   * `"effects"`: the coefficients of [condition_effects()], beside the plain
+#'     estimates.
 #'   * `"weights"`: the pull of earlier impressions and ratings, by lag.
 #'   * `"impressions"`: each impression against its plain mean.
 #'   * `"norms"`: [stimulus_norms()], with intervals.
@@ -26,6 +28,7 @@
 #' @param truth For `"errors"`: the column of the fit's data that holds the true
 #'   values on the scale of the ratings, as a bare name or a string.
 #' @param rescale For `"impressions"` and `"errors"`: as in [impressions()].
+#' @param by For `"means"`: as in [condition_means()].
 #' @param ... Passed from `plot()` to `autoplot()`.
 #' @return A ggplot, which you can add to. `plot()` also draws it.
 #' @examples
@@ -35,13 +38,14 @@
 #' plot(fit, type = "errors", rescale = c(1, 10))
 #' @export
 autoplot.judgr_ratings <- function(object, type = NULL, participant = NULL,
-                                   truth = "truth", rescale = NULL, ...) {
+                                   truth = "truth", rescale = NULL, ...,
+                                   by = NULL) {
   object <- check_ratings_fit(object)
   check_no_dots(...)
   type <- check_choice(type %||% default_ratings_plot(object), c(
     "weights", "impressions", "norms", "sequence", "errors", "tuning",
     "convergence", "drift", "scale", "raters", "effects", "residuals",
-    "family"
+    "family", "means"
   ), "type")
   if (type %in% c("drift", "scale", "raters", "family")) {
     check_fit(object, "i3_mixed")
@@ -49,6 +53,7 @@ autoplot.judgr_ratings <- function(object, type = NULL, participant = NULL,
   unused <- c(
     participant = !is.null(participant) &&
       !type %in% c("sequence", "drift", "scale"),
+    by = !is.null(by) && type != "means",
     truth = !missing(truth) && type != "errors",
     rescale = !is.null(rescale) && !type %in% c("impressions", "errors")
   )
@@ -58,8 +63,8 @@ autoplot.judgr_ratings <- function(object, type = NULL, participant = NULL,
       "The {.val {type}} plot has no use for {.arg {names(which(unused))}}."
     )
   }
-  if (type == "norms") {
-    return(plot_norms(object))
+  if (type %in% c("norms", "means")) {
+    return(if (type == "norms") plot_norms(object) else plot_means(object, by))
   }
   switch(type,
     weights = plot_lag_weights(object),
@@ -85,7 +90,7 @@ plot.judgr_ratings <- function(x, ...) {
 
 default_ratings_plot <- function(fit) {
   if (!is.null(fit_settings(fit)$conditions)) {
-    "effects"
+    "means"
   } else if (glance(fit)$h > 0) {
     "weights"
   } else if (any(fit_settings(fit)$h > 0)) {

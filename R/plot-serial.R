@@ -43,6 +43,7 @@ plot_serial_curve <- function(fit) {
   })
   band <- ggplot2::aes(ymin = .data$lower, ymax = .data$upper)
   colour <- judgr_colours[["main"]]
+  unit <- if (isTRUE(glance(fit)$period %in% c(180, 360))) " (degrees)"
   ggplot2::ggplot(shown$curve, ggplot2::aes(.data$distance, .data$pull)) +
     reference_line() +
     ggplot2::geom_line(
@@ -53,15 +54,20 @@ plot_serial_curve <- function(fit) {
     ggplot2::geom_line(colour = colour, linewidth = 0.9) +
     ggplot2::geom_linerange(band, shown$bins, linewidth = 0.3, na.rm = TRUE) +
     ggplot2::geom_point(data = shown$bins, size = 1.2) +
+    ggplot2::geom_point(
+      data = shown$peaks, shape = 23, size = 2.4,
+      fill = judgr_colours[["contrast"]]
+    ) +
     (if (is.null(fit$levels)) {
       ggplot2::facet_wrap("term", ncol = min(max(fit$settings$lags, 2), 5))
     } else {
       ggplot2::facet_grid(term ~ level)
     }) +
     ggplot2::labs(
-      x = "Earlier value less the present stimulus", y = "Error, less the bias",
+      x = paste0("Earlier value less the present stimulus", unit),
+      y = paste0("Error, less the bias", unit),
       caption = "Binned means and the fitted curve, with 95% intervals.
-Faint lines are participants."
+Faint lines are participants. The diamond is the pull that is reported."
     )
 }
 

@@ -120,7 +120,7 @@ screen_reasons <- function(raters, max_missing, has_range) {
     correlation_p(r, n) > screen_alpha &
     !(raters$consistency_p < screen_alpha) %in% TRUE
   against <- paste0(
-    " (agreement ", format_fixed(r), ", typically ", format_fixed(typical), ")"
+    " (agreement ", format_unit(r), ", typically ", format_unit(typical), ")"
   )
   reasons <- cbind(
     when(constant, "constant (", format_percent(100 * same, 0), " the same)"),

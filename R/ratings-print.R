@@ -110,8 +110,8 @@ model_summary.i3_mixed <- function(fit) {
       carryover = if (!is.null(fit$carryover)) carryover_tests(fit)
     ),
     next_steps = if (experiment) {
-      "condition_effects() and condition_tests() for the tables, emmeans for
-       means and contrasts, plot(), report_text()."
+      "condition_means(), condition_contrasts() and condition_tests() for the
+       tables, plot(), report_text()."
     } else if ("taste" %in% fit$held) {
       "stimulus_norms() and raters() for the estimates, reliability(),
        norms_plan(), plot(), report_text()."
@@ -177,9 +177,9 @@ model_findings.i3_mixed <- function(fit) {
   sd <- reported_sds(fit)
   names(sd) <- sub("_", " ", names(sd))
   sd <- c(sd, group_sds(fit))
-  answers <- report_conditions(fit, report_style("plain"))$results
+  answers <- report_conditions(fit, report_style("plain"))
   c(
-    answers, if (length(answers) > 0) "",
+    if (length(answers) > 0) rbind(answers, ""),
     if (is.null(test)) {
       "With h = 0 the impressions are pooled, but not decontaminated."
     } else {

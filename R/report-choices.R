@@ -3,10 +3,7 @@ report_text.judgr_choices <- function(fit, # nolint: object_name_linter.
                                       format = NULL, ...) {
   check_no_dots(...)
   fit <- check_choices_fit(fit)
-  if (!fit$converged) {
-    abort_judgr("convergence", "This fit did not converge, so it is not written
-      up. Name fewer terms in {.arg allow_for}.")
-  }
+  check_converged(fit$converged, "Name fewer terms in {.arg allow_for}.")
   style <- report_style(format)
   kinds <- names(choices_doubts(fit))
   guessed <- sum(guessers(fit))
@@ -40,7 +37,10 @@ choices_extent <- function(fit) {
 }
 
 choice_term_words <- c(
-  discrimination = "each participant's discrimination",
+  discrimination = paste(
+    "each participant's discrimination (how closely their choices followed the",
+    "scores)"
+  ),
   taste = "their own taste for each item", side = "a bias to one side",
   carryover = "carry-over from the last response"
 )
@@ -53,17 +53,23 @@ report_choices_methods <- function(fit) {
   paragraph(
     sentence(
       "We scaled {choices_extent(fit)} in {report_software()}, with Thurstone's
-       (1927) model of normal errors. The items were a normal sample, so their
-       scores were shrunken. A difference of 1 is one standard deviation of the
-       error in a comparison."
+       (1927) model of normal errors. Scores were random effects, and so were
+       drawn toward their mean as far as they were uncertain. An item with a
+       higher score is chosen more often{if (fit$choices$kind == 'pairs') ''
+       else ' as the best'}, and a difference of 1 is one
+       standard deviation of the error in a comparison."
     ),
-    if (tie_threshold(fit) > 0) "A tie was a difference below a threshold.",
+    if (tie_threshold(fit) > 0) {
+      ties <- sum(fit$choices$shown$rank == 0, na.rm = TRUE) / 2
+      paste0("A tie (", format_count(ties), " in all) was a small difference.")
+    },
     if (n_sets(fit) > 1) {
       sentence("The items fell into {n_sets(fit)} sets that were never compared
         with each other, and each had its own scale.")
     },
     if (identical(fit$settings$allow_for, "auto")) {
-      "Further terms were kept if they clearly improved the likelihood."
+      sentence("A further term was kept if it improved the likelihood, at about
+        the .01 level or, for discrimination, at the .05 level.")
     },
     if (length(words) > 0) {
       sentence("The model allowed for {words}.")
@@ -71,7 +77,8 @@ report_choices_methods <- function(fit) {
       "The model had no further terms."
     },
     paste0(
-      "The posterior was approximated by expectation propagation",
+      "The posterior was approximated by expectation propagation ",
+      "(Minka, 2001)",
       if (fit$loose) ", with belief propagation for its variances", "."
     )
   )
@@ -109,7 +116,8 @@ describe_choice_reliability <- function(fit, style) {
         {format_unit(found$estimate[[2]])} by the Spearman-Brown formula for all
         of them.")
     },
-    sentence("Scale Separation Reliability was
+    sentence("Scale Separation Reliability, the share of the scores' variance
+      that their standard errors do not account for, was
       {format_unit(found$estimate[[3]])}.")
   )
 }
@@ -122,7 +130,7 @@ describe_choice_terms <- function(fit, style) {
       style$italic("SD"), format_fixed(values[["sd_discrimination"]])
     ),
     taste = sprintf(
-      "Participants' own tastes made up %s of the variance around a score.",
+      "Of the variance that the scores left, %s was participants' own taste.",
       format_percent(100 * values[["taste"]], 0)
     ),
     side = sprintf(

@@ -60,9 +60,10 @@ report_distances <- function(score, style) {
       ", compared with ", report_list(others), "."
     ),
     if (several) {
-      paste0(
-        "It had no pair wrong in ", format_count(sum(score$distance == 0)),
-        " of the tasks."
+      right <- sum(score$distance == 0)
+      paste(
+        "It was exactly right in",
+        if (right > 0) format_count(right) else "none", "of the tasks."
       )
     } else {
       report_guessing(score, style)
@@ -106,11 +107,11 @@ report_wisdom <- function(all, style) {
       paste0(
         "Of ", describe_counts(all, "participant", "participants"), ". ",
         switch(all$effect,
-          strong = "The model thus beat everyone, a strong",
+          strong = "The model thus beat every participant, a strong",
           weak = "The model beat the average but not everyone, a weak",
           none = "The model did not beat the average, so there was no"
         ),
-        " wisdom-of-crowds effect."
+        " wisdom-of-crowds effect in the sense of Hemmer et al. (2010)."
       )
     },
     if (!is.na(all$correlation)) {

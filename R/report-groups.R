@@ -51,7 +51,9 @@ report_group_methods <- function(table, details, style) {
         "The test of order compared the positions of the items with those that a
          Mallows model (Hemmer et al., 2010) gives at each participant's
          distance from the common order, with {format_count(details$times)}
-         random sign flips of participants. The {style$italic('p')} values for
+         random sign flips of participants. Its statistic,
+         {style$italic('T')}, is a score for all the items at once. The
+         {style$italic('p')} values for
          single items were adjusted by the maximum statistic (Westfall & Young,
          1993)."
       )
@@ -73,6 +75,8 @@ report_group_methods <- function(table, details, style) {
       },
       "and approximate degrees of freedom (Satterthwaite, 1946)."
     ),
+    sentence("The effect size \u03b5\u00b2 is the share of the variance that the
+              groups explain, less what chance would."),
     if (length(within) > 0) {
       sentence("For {report_list(style$label(within))}, the comparison was
                 within participants.")
@@ -166,7 +170,8 @@ describe_moves <- function(items, term, style, most = 6) {
     if (term$covariate) {
       paste("each standard deviation of", style$label(term$columns))
     } else {
-      style$label(shown$group)
+      other <- if (nlevels(groups) == 2) levels(groups)[[1]] else "the others"
+      paste(style$label(shown$group), "than for", style$label(other))
     },
     style$italic("p"), format_p(shown$p.adjusted)
   )

@@ -13,7 +13,7 @@ report_task <- function(k, fit, style) {
   caveats <- report_mallows_caveats[names(report_mallows_caveats) %in% kinds]
   paragraph(
     if (is.null(task$camps)) {
-      report_one_order(task, where, quoted, has_truth(fit))
+      report_one_order(task, where, quoted, has_truth(fit), "camps" %in% kinds)
     } else {
       report_camps(task, where, quoted)
     },
@@ -40,7 +40,7 @@ report_order <- function(table, quoted, most = 20) {
   )
 }
 
-report_one_order <- function(task, where, quoted, truth) {
+report_one_order <- function(task, where, quoted, truth, split) {
   facts <- glance_task(task)
   table <- consensus_table(task)
   c(
@@ -58,10 +58,13 @@ report_one_order <- function(task, where, quoted, truth) {
          places on average."
       )
     },
-    sentence(
-      "As the participants' consensus, the whole order had a posterior
-       probability of {format_share(facts$p_order)}."
-    ),
+    # Among camps, that is only how sure it is which of them the order follows.
+    if (!split) {
+      sentence(
+        "As the participants' consensus, the whole order had a posterior
+         probability of {format_share(facts$p_order)}."
+      )
+    },
     report_ties(lapply(tied_runs(table), quoted)), report_agreement(task, facts)
   )
 }
@@ -158,7 +161,7 @@ report_agreement <- function(task, facts) {
       "Of the pairs of items that the",
       if (facts$n_participants == 1) "participant" else "participants",
       "ordered,", format_percent(100 * facts$agreement),
-      "agreed with this order."
+      "agreed with this order (chance: 50%)."
     ),
     sprintf(
       "%s was %s, 95%% CrI [%s, %s].",
@@ -175,7 +178,8 @@ report_mallows_caveats <- c(
   silent = "Participants who put no item before another did not affect the
     estimates.",
   camps = "The participants appeared to fall into camps with different orders,
-    which the model does not account for.",
+    which the model does not account for. So this order may be that of only
+    some of them, and its intervals are not those of a common view.",
   camps_unclear = "The camps fitted no better than they would in one population
     with some nearly tied items, so they need not be kinds of people.",
   camps_limit = "The number of camps chosen was the largest that we tried.",

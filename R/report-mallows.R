@@ -28,10 +28,11 @@ report_sharing <- function(fit) {
     ))
   }
   sentence(
-    "Because people share their errors, statements about the true order spaced
-     the items on a Thurstone scale, and gave each a bias that all participants
-     shared, with on average {format_percent(100 * fit$settings$shared_error,
-     0)} of the error variance."
+    "People share some of their errors, so the truth is less certain than their
+     consensus. For statements about the true order, we spaced the items by
+     Thurstone's (1927) model, and assumed that on average
+     {format_percent(100 * fit$settings$shared_error, 0)} of the error variance
+     was common to all participants."
   )
 }
 
@@ -81,7 +82,8 @@ report_mallows_model <- function(fit) {
        Mallows model (Hemmer et al., 2010) in {report_software()}. In it, the
        probability of an ordering falls exponentially with its Kendall distance
        (the number of swaps of neighbouring items) from the
-       {mallows_words(fit)$order} order, at a rate \u03b8."
+       {mallows_words(fit)$order} order, at a rate \u03b8. So a
+       \u03b8 of 0 is guessing, and a larger one keeps closer to the order."
     ),
     if (fit$settings$ability == "shared") {
       "All participants in a group shared one \u03b8."

@@ -1,66 +1,53 @@
-#' Methods and results for a mixed fit
-#' @inherit report_model params
-#' @inherit report_i3 return
+#' Paragraphs on the model of a mixed fit: its scale and terms, and its lags
+#' @inheritParams report_model
 #' @noRd
-report_mixed <- function(fit, style) {
-  italic <- style$italic
-  tried <- fit$tuning$grid$h[-1]
+report_mixed_methods <- function(fit, style) {
+  experiment <- !is.null(fit$conditions)
+  effects <- random_effects(fit)
+  random <- c(
+    effects[!names(effects) %in% fit$held],
+    report_groups(fit, style)
+  )
+  c(
+    paragraph(
+      paste0(
+        "We fitted a mixed model by ", if (experiment) "restricted ",
+        "maximum likelihood in ", report_software(),
+        if (!experiment) {
+          ", to estimate each participant's impression of each stimulus"
+        },
+        "."
+      ),
+      family_kind(fit$family)$method(fit$family),
+      if (has_latent_scale(fit)) {
+        paste0(
+          "The latent scale was given the mean and standard deviation of the ",
+          "ratings", if (!experiment) {
+            paste(
+              ". Weights and standard deviations are on that scale;",
+              "impressions and norms are expected ratings"
+            )
+          }, "."
+        )
+      },
+      if (length(random) > 0) {
+        paste0("There were random intercepts for ", report_list(random), ".")
+      } else {
+        "The design allowed no random intercepts."
+      },
+      if (experiment) report_condition_terms(fit, style),
+      report_mixed_terms(fit), report_approximations(fit)
+    ),
+    paragraph(report_mixed_lags(fit, style))
+  )
+}
+
+random_effects <- function(fit) {
   effects <- c(
     level = "participant", stimulus = "stimulus",
     taste = "participant by stimulus"
   )
-  effects <- effects[!names(effects) %in% absent_parts(fit)]
-  random <- c(
-    effects[!names(effects) %in% fit$held | is.null(fit$conditions)],
-    report_groups(fit, style)
-  )
-  random <- if (length(random) > 0) {
-    paste("random effects of", report_list(unname(random)))
-  } else {
-    "no random effects, which the design did not allow"
-  }
-  methods <- c(
-    paste0(
-      "We estimated each participant's impression of each stimulus with a ",
-      "mixed model, fitted by ", if (!is.null(fit$conditions)) "restricted ",
-      "maximum likelihood in ", report_software(), ", with ", random, "."
-    ),
-    family_kind(fit$family)$method(fit$family),
-    if (has_latent_scale(fit)) {
-      sentence(
-        "The latent scale was given the mean and standard deviation of the
-         ratings. Effects, weights and standard deviations are on that scale;
-         impressions and norms are expected ratings."
-      )
-    },
-    if (length(tried) == 0) {
-      no_correction
-    } else {
-      sentence(
-        "Following Mozer et al. (2011), each rating also depended on the
-         impressions and ratings of the previous {italic('h')} trials."
-      )
-    },
-    report_mixed_terms(fit), report_approximations(fit),
-    if (length(tried) > 0) report_mixed_choice(fit, tried, italic),
-    if (!is.null(fit$susceptibility)) {
-      "The strength of this dependence could vary between participants."
-    },
-    if (is_averaged(fit)) {
-      sentence("Only the influence that varied from trial to trial was removed,
-                so impressions kept each participant's average level.")
-    }
-  )
-  found <- fit$h > 0 && fit$evidence$p.value < 0.05
-  list(methods = methods, results = c(
-    if (found) report_pull(fit), report_mixed_test(fit, italic),
-    if (fit$h > 0 && !found) report_pull(fit),
-    if (!is.null(fit$susceptibility)) {
-      sentence("Participants' susceptibility, with a mean of 1, had
-                {italic('SD')} = {format_fixed(fit$susceptibility$sd)}.")
-    },
-    report_mixed_variances(fit, effects, style)
-  ))
+  effects[!names(effects) %in% absent_parts(fit)]
 }
 
 # Each group, with its number of levels and how it lies in the design.
@@ -99,33 +86,29 @@ term_descriptions <- c(
 
 # The ways in which `approximations()` says that a likelihood is not exact.
 approximation_words <- c(
-  ratings = "expectation propagation for ratings that cover a range of latent
-             values",
-  products = "expectation propagation for differences in scale use or taste",
-  people = "Laplace's method for differences in noise or susceptibility",
-  loose = "belief propagation between participants and stimuli"
+  ratings = "expectation propagation (Minka, 2001)",
+  products = "expectation propagation (Minka, 2001)",
+  people = "Laplace's method", loose = "belief propagation"
 )
 
 report_approximations <- function(fit) {
   words <- approximation_words
-  used <- words[names(words) %in% fit$approximations]
+  used <- unique(words[names(words) %in% fit$approximations])
   if (length(used) > 0) {
-    paste0(
-      "The likelihood was approximated, by ",
-      report_list(gsub("\\s+", " ", unname(used))), "."
-    )
+    paste0("The likelihood was approximated by ", report_list(used), ".")
   }
 }
 
 report_mixed_terms <- function(fit) {
+  words <- term_descriptions
+  if (is.null(fit$columns$run)) words <- sub(" of a run", "", words)
   c(
     if (length(fit$terms) > 0) {
-      sentence("The model allowed for {unname(term_descriptions[fit$terms])}.")
+      sentence("The model also allowed for {unname(words[fit$terms])}.")
     },
     if (length(fit$first_trial) > 1) {
       sentence(
-        "Each of a run's first {length(fit$first_trial)} trials had such a
-         shift."
+        "Each of the first {length(fit$first_trial)} trials had such a shift."
       )
     },
     if (length(fit$tried) > 0) report_term_choice(fit)
@@ -138,84 +121,44 @@ term_names <- c(
   spread = "the spread in each condition", shared_taste = "shared taste"
 )
 
+# How the terms were chosen. Those that were kept have just been named.
 report_term_choice <- function(fit) {
-  lenient <- fit$tried %in% c("drift", if (!is_binary(fit$family)) "spread")
   always <- !is.null(fit$spread) && needs_spread(fit$trials, fit$family)
-  kept <- function(terms, rule) {
-    if (length(terms) > 0) {
-      sentence("A term for {.or {unname(term_names[terms])}} was kept if it
-                {rule}.")
-    }
-  }
-  c(
-    if (always) "Spread was kept because the conditions differed in size.",
-    kept(setdiff(fit$tried[lenient], if (always) "spread"), "lowered AIC"),
-    kept(fit$tried[!lenient], "improved the likelihood at the .01 level"),
-    if (length(fit$terms) == 0) "None was kept."
+  tried <- setdiff(fit$tried, if (always) "spread")
+  lenient <- intersect(tried, c("drift", if (!is_binary(fit$family)) "spread"))
+  dropped <- unname(term_names[setdiff(tried, fit$terms)])
+  rule <- c(
+    if (length(tried) > length(lenient)) {
+      "improve the likelihood at the .01 level"
+    },
+    if (length(lenient) > 0) "lower AIC"
   )
-}
-
-report_mixed_choice <- function(fit, tried, italic) {
+  if (length(rule) > 1) rule[[2]] <- sentence("for {lenient}, to lower AIC")
   c(
-    if (length(fit$settings$h) == 1) {
-      sentence("We fixed {italic('h')} at {fit$h}.")
-    } else if (fit$missing == "plain mean") {
-      sentence(
-        "We tried {italic('h')} = {report_values(tried)} and took the value with
-         the least AIC, provided that it beat {italic('h')} = 0 at the .05 level
-         in a likelihood-ratio test that allowed for this choice."
-      )
-    } else {
-      sentence(
-        "We tried {italic('h')} = {report_values(tried)}. If there was evidence
-         of a sequential effect at the .05 level, {italic('h')} was chosen by
-         corrected AIC, and otherwise it was 0."
+    if (length(tried) > 0) {
+      paste0(
+        if (length(fit$terms) > 0) "These" else "Further",
+        " terms were chosen from the data: each had to ",
+        paste(rule, collapse = " or, "), "."
       )
     },
-    if (fit$missing == "integrated") report_guard(fit$evidence$allowed),
-    if (!is.null(fit$search)) {
-      "Each lag's score was centred on its mean over shuffled orders."
+    if (always) {
+      "Spread was not tested, as unequal numbers of ratings called for it."
+    },
+    if (length(dropped) > 0) {
+      sentence("{cli::qty(dropped)}{?A term/Terms} for {dropped} {?was/were}
+                tried and not kept.")
     }
   )
 }
 
-report_guard <- function(allowed) {
-  allowed <- c(
-    unname(term_names[allowed]),
-    "differences between participants in the weights"
-  )
-  sentence("The sequential effect was tested by a score test that allowed for
-            {allowed}.")
-}
-
-report_mixed_test <- function(fit, italic) {
-  test <- fit$evidence
-  if (is.null(test)) {
+# Without repeats, they say nothing of the impressions, and the norms lead.
+report_mixed_variances <- function(fit, style) {
+  if ("taste" %in% fit$held) {
     return(NULL)
   }
-  paste0(
-    if (test$p.value < 0.05) {
-      "Ratings depended on earlier trials"
-    } else {
-      "No sequential effect was found"
-    },
-    ", ",
-    sentence(
-      "\u03c7\u00b2({test$df}) = {format_fixed(test$statistic)},
-       {if (test$candidates > 1) 'adjusted ' else ''}{italic('p')}
-       {format_p(test$p.value)}"
-    ),
-    if (fit$h == 0) {
-      ", so the impressions come from the model without lags."
-    } else {
-      paste0("; the model reached back ", count_of(fit$h, "trial"), ".")
-    }
-  )
-}
-
-report_mixed_variances <- function(fit, effects, style) {
   effects <- c(
-    effects,
+    random_effects(fit),
     drift = "drift", runs = "run", scale = "scale use",
     shared_taste = "shared taste", error = "error"
   )
@@ -227,7 +170,7 @@ report_mixed_variances <- function(fit, effects, style) {
   sd <- reported_sds(fit)
   sd <- sd[intersect(names(effects), names(sd))]
   sizes <- paste(
-    format_signif(c(group_sds(fit), sd)), "for",
+    format_fixed(c(group_sds(fit), sd), rating_decimals(fit)), "for",
     c(style$label(fit$settings$groups), effects[names(sd)])
   )
   c(
@@ -235,9 +178,7 @@ report_mixed_variances <- function(fit, effects, style) {
       "Standard deviations, in ", points_word(fit), ", were ",
       report_list(sizes), "."
     ),
-    if (!"taste" %in% fit$held) {
-      sentence("The estimated reliability of the impressions was
-                {format_unit(glance(fit)$reliability)}.")
-    }
+    sentence("The estimated reliability of the impressions was
+              {format_unit(glance(fit)$reliability)}.")
   )
 }

@@ -13,25 +13,18 @@ report_norms <- function(fit, style) {
     )
     sprintf("%s, 95%% CI [%s, %s]", ends[[1]], ends[[2]], ends[[3]])
   }
-  n_split <- sum(norms$split)
+  split <- norms$stimulus[norms$split]
   doubted <- norms_doubts(fit)
-  n_turned <- length(doubted$reversed_slip$participants)
   paragraph(
     report_extremes(fit, style, norms),
-    if (inherits(fit, "i3_mixed") && !"saved_norms" %in% names(doubted)) {
-      sentence("Each norm was the mean rating, moved toward the model's estimate
-                as far as sampling error could explain their difference.")
-    },
-    if (n_turned > 0) {
-      sentence("The ratings of {n_turned} participant{?s} who had reversed the
-                scale were turned round for the norms alone.")
-    },
     sentence(
       "Each stimulus was rated by
        {paste(format_count(unique(range(norms$n))), collapse = ' to ')}
        participants. The norms had {style$italic('M')} =
-       {format_signif(mean(norms$norm))} and {style$italic('SD')} =
-       {format_signif(stats::sd(norms$norm))}, with a median standard error of
+       {format_fixed(mean(norms$norm), rating_decimals(fit))} and
+       {style$italic('SD')} =
+       {format_fixed(stats::sd(norms$norm), rating_decimals(fit))}, with a
+       median standard error of
        {format_signif(stats::median(norms$se), 2)}."
     ),
     paste0(
@@ -45,10 +38,14 @@ report_norms <- function(fit, style) {
         ", so the raters showed no agreement."
       }
     ),
-    if (n_split > 0) {
+    if (length(split) > 0) {
       paste0(
         "Raters fell into two camps on ",
-        count_of(n_split, "stimulus", "stimuli"), "."
+        count_of(length(split), "stimulus", "stimuli"),
+        if (length(split) <= 3) {
+          paste0(" (", report_list(report_quoted(split, style)), ")")
+        },
+        ", so that the norm lay between two clusters of ratings."
       )
     },
     if (any(c("disjoint", "lists") %in% names(doubted))) {
@@ -60,16 +57,35 @@ report_norms <- function(fit, style) {
   )
 }
 
+# How a mixed fit made its norms, as a paragraph, or `NULL` if it has none.
+report_norm_methods <- function(fit) {
+  doubted <- if (can_be_normed(fit$trials)) norms_doubts(fit)
+  if (!can_be_normed(fit$trials) || "saved_norms" %in% names(doubted)) {
+    return(NULL)
+  }
+  turned <- length(doubted$reversed_slip$participants)
+  paragraph(
+    sentence("Each norm was the mean rating, moved toward the model's estimate
+              as far as sampling error could explain their difference."),
+    if (turned > 0) {
+      sentence("The ratings of {turned} participant{?s} who had reversed the
+                scale were turned round for the norms alone.")
+    }
+  )
+}
+
 # The stimuli that were rated highest and lowest.
 report_extremes <- function(fit, style, norms = stimulus_norms(fit)) {
   if (!can_be_normed(fit$trials)) {
     return(NULL)
   }
+  decimals <- rating_decimals(fit)
   ends <- function(sign) {
     rows <- utils::head(order(sign * norms$norm), min(3, nrow(norms) %/% 2))
     labels <- style$label(short_labels(norms$stimulus[rows], 80))
     report_list(sprintf(
-      "\u201c%s\u201d (%s)", labels, format_signif(norms$norm[rows])
+      "\u201c%s\u201d (%s)", labels,
+      format_fixed(norms$norm[rows], decimals)
     ))
   }
   paste0(

@@ -12,12 +12,16 @@ report_text.judgr_ratings <- function(fit, # nolint: object_name_linter.
       "We analysed ", describe_size(size),
       if (length(range) > 0) {
         paste(", on a scale from", range[[1]], "to", range[[2]])
+      } else {
+        given <- format_signif(base::range(fit$trials$rating, na.rm = TRUE))
+        paste(". The ratings ran from", given[[1]], "to", given[[2]])
       },
       "."
     ),
     if (size$n_missing > 0) {
       sentence("A further {size$n_missing} rating{?s} {?was/were} missing.")
     },
+    report_context(fit),
     if (!is.null(runs) && any(fit$settings$h > 0)) {
       paste0(
         "Earlier trials were taken to have no influence across a change of ",
@@ -30,6 +34,21 @@ report_text.judgr_ratings <- function(fit, # nolint: object_name_linter.
     c(data, parts$methods), c(parts$results, paragraph(report_caveats(fit))),
     style
   )
+}
+
+# The ratings that had no condition, as those of fillers have not.
+report_context <- function(fit) {
+  n <- sum(left_out(fit$trials) & !is.na(given_ratings(fit$trials)))
+  if (n > 0) {
+    paste(
+      "Another", count_of(n, "rating"), "had no condition, and",
+      if (any(fit$settings$h > 0)) {
+        "served only as context for later trials."
+      } else {
+        "went unused."
+      }
+    )
+  }
 }
 
 #' A model's `methods` and `results`, each as a character vector of paragraphs
@@ -53,24 +72,31 @@ report_model.i3_fit <- function(fit, style) {
 
 #' @export
 report_model.i3_mixed <- function(fit, style) {
-  if (!fit$converged && !is.null(fit$search)) {
-    abort_judgr("convergence", c(
-      "This fit did not converge, so there are no results to write up.",
-      i = "Fit again with a larger {.arg max_iterations}."
-    ), call = NULL)
-  }
-  model <- report_mixed(fit, style)
+  check_converged(
+    fit$converged || is.null(fit$search),
+    "Fit again with a larger {.arg max_iterations}."
+  )
+  methods <- report_mixed_methods(fit, style)
   own <- report_conditions(fit, style)
-  norms <- if (is.null(fit_settings(fit)$conditions)) report_norms(fit, style)
-  results <- c(paragraph(own$results), paragraph(model$results), norms)
+  if (!is.null(fit$conditions)) {
+    # The weights and variances do not bear on the question, unless asked about.
+    asked <- !is.null(c(fit$carryover, fit$susceptibility))
+    return(list(
+      methods = c(methods, report_condition_tests(fit, own, style)),
+      results = c(own, paragraph(if (asked) {
+        report_mixed_pull(fit, style)
+      } else {
+        report_mixed_test(fit, style$italic)
+      }))
+    ))
+  }
+  norms <- report_norms(fit, style)
+  results <- c(own, paragraph(
+    report_mixed_pull(fit, style), report_mixed_variances(fit, style)
+  ), norms)
   # Where no pull is removed, or nobody rated twice, the norms are the finding.
   if (fit$h == 0 || "taste" %in% fit$held) results <- unique(c(norms, results))
-  list(
-    methods = c(
-      paragraph(model$methods), paragraph(own$methods)[!is.null(own$methods)]
-    ),
-    results = results
-  )
+  list(methods = c(methods, report_norm_methods(fit)), results = results)
 }
 
 report_software <- function() {
@@ -113,14 +139,18 @@ report_caveats <- function(fit) {
     one_participant = "With one participant, the results may not generalise.",
     unshared = "No two participants rated the same stimulus, so nothing was
                 pooled across them.",
-    unrated = "Where all of a participant's ratings of a stimulus were missing,
-               no impression was estimated.",
+    unrated = if (is.null(fit_settings(fit)$conditions)) {
+      "Where all of a participant's ratings of a stimulus were missing, no
+       impression was estimated."
+    },
     carryover_unknown = "Trials that lacked a value of a moderator were given
                          the average pull.",
     stray = "Some ratings lay far from all the others, and were kept.",
     confounded_run = "The conditions were confounded with the order of the
                       runs.",
-    confounded_order = "The conditions were confounded with trial order.",
+    confounded_order = "Most participants met the conditions at the same points
+                        of the session, so their effects are confounded with
+                        trial order.",
     fixed_order = "Participants saw the stimuli in the same order, so
                    sequential effects are confounded with the stimuli.",
     doubled = "Every trial occurred twice in the data, with the same rating.",
@@ -132,9 +162,6 @@ report_caveats <- function(fit) {
                         of a sequential effect.",
     small_ridge = "With so few ratings per stimulus, this penalty can produce
                    spurious sequential effects.",
-    single_pass = "Because no participant rated a stimulus twice, the
-                   participant-by-stimulus variance was set equal to the error
-                   variance, on which any weights depend.",
     noiseless = "The error variance was estimated at zero, so standard errors
                  and tests are not trustworthy.",
     run_start = "The first ratings of a run differed from the rest in a way that
@@ -166,11 +193,11 @@ report_pull <- function(fit) {
     }
     paste0(
       lead, ": ", unit, " changed the next rating by ",
-      format_fixed(row$estimate), " points",
+      format_fixed(row$estimate, 3), " points",
       if (!is.null(row$conf.low)) {
         sprintf(
-          ", 95%% CI [%s, %s]", format_fixed(row$conf.low),
-          format_fixed(row$conf.high)
+          ", 95%% CI [%s, %s]", format_fixed(row$conf.low, 3),
+          format_fixed(row$conf.high, 3)
         )
       },
       "."

@@ -17,7 +17,12 @@ cited_references <- function(text, style) {
        informative priors. In S. Ohlsson & R. Catrambone (Eds.),",
       "Proceedings of the 32nd Annual Conference of the Cognitive Science
        Society",
-      " (pp. 1130\u20131135). Cognitive Science Society."
+      ". Cognitive Science Society."
+    ),
+    "Holm's (1979)" = entry(
+      "Holm, S. (1979). A simple sequentially rejective multiple test
+       procedure.",
+      "Scandinavian Journal of Statistics, 6", "(2), 65\u201370."
     ),
     "judgr authors" = entry(
       "judgr authors. (2026).",
@@ -30,13 +35,20 @@ cited_references <- function(text, style) {
       "Psychological Methods, 1",
       "(1), 30\u201346. https://doi.org/10.1037/1082-989X.1.1.30"
     ),
+    "Minka, 2001" = entry(
+      "Minka, T. P. (2001). Expectation propagation for approximate Bayesian
+       inference. In",
+      "Proceedings of the 17th Conference on Uncertainty in Artificial
+       Intelligence",
+      ". https://arxiv.org/abs/1301.2294"
+    ),
     "Mozer et al." = entry(
       "Mozer, M. C., Link, B., & Pashler, H. (2011). An unsupervised
        decontamination procedure for improving the reliability of human
        judgments. In J. Shawe-Taylor, R. Zemel, P. Bartlett, F. Pereira, & K. Q.
        Weinberger (Eds.),",
       "Advances in neural information processing systems",
-      " (Vol. 24, pp. 1791\u20131799). Curran Associates."
+      " (Vol. 24). Curran Associates."
     ),
     "Satterthwaite" = entry(
       "Satterthwaite, F. E. (1946). An approximate distribution of estimates of

@@ -3,15 +3,15 @@ report_text.serial_dependence <- function(fit, # nolint: object_name_linter.
                                           format = NULL, ...) {
   check_no_dots(...)
   fit <- check_serial_fit(fit)
-  if (!fit$converged) {
-    abort_judgr("convergence", "This fit did not converge, so it is not written
-      up. Try fewer {.arg lags}, or one source.")
-  }
+  check_converged(fit$converged, "Try fewer {.arg lags}, or one source.")
   style <- report_style(format)
   kinds <- names(serial_doubts(fit))
   limits <- c(
-    misfit = "A derivative of a Gaussian departed from the shape of the pull, so
-      these figures describe it only in part.",
+    misfit = sentence(
+      "The pull of the earlier {misfitting(fit)$source} departed from a
+       derivative of a Gaussian. Each figure above is the pull at one distance,
+       and other distances can have another sign."
+    ),
     one_participant = "These results hold for this participant alone."
   )
   limits <- gsub("\\s+", " ", limits[names(limits) %in% kinds])
@@ -28,9 +28,16 @@ report_serial_methods <- function(fit, style) {
     sentence(
       "We analysed {count_of(summary$nobs, 'response')} by
        {count_of(summary$n_participants, 'participant')} in {report_software()}.
-       Each error was modelled as the participant's smooth bias over the
-       stimulus, plus a derivative of a Gaussian in the distance to the
-       {fit$settings$from} of"
+       An error was the response less the stimulus."
+    ),
+    if (!is.null(fit$study$period)) {
+      sentence("Both lay on a circle, with a period of
+        {format_signif(fit$study$period)}.")
+    },
+    sentence(
+      "The error was modelled as the
+       participant's smooth bias over the stimulus, plus a pull: a
+       derivative of a Gaussian in the distance to the {fit$settings$from} of"
     ),
     if (lags == 1) "the last trial." else paste("the last", lags, "trials."),
     if (summary$n_participants > 1) {
@@ -46,14 +53,18 @@ report_serial_methods <- function(fit, style) {
     sentence(
       "Errors were weighted by Tukey's biweight instead of being trimmed, and
        {format_percent(100 * summary$lapses)} had under a tenth of the full
-       weight. Each curve was centred on the values that other trials would have
-       given in the earlier one's place, so that the bias could not pass for a
-       pull. Intervals included the doubt about the curve's width. Each
-       {style$italic('t')} held the width still, and its {style$italic('p')}
-       allowed for the search over it (Davies, 1987)."
+       weight. So that the bias could not pass for a pull, we subtracted from
+       each curve its mean over shuffled orders of the trials. We report the
+       curve's amplitude as the peak pull, with an interval that includes the
+       uncertainty in its width. Each {style$italic('t')} is for a fixed width,
+       and its {style$italic('p')} is adjusted for the search over widths
+       (Davies, 1987)."
     ),
     if (summary$n_participants > 1) {
       "Standard errors came from a jackknife over participants."
+    },
+    if (summary$n_participants > 1 && any(fit$differences[["by_model"]])) {
+      "They were too few for one that compared the levels, so the model did."
     }
   )
 }
@@ -67,7 +78,7 @@ describe_serial <- function(fit, style) {
   pulls <- pull_table(fit, 0.95)
   number <- serial_number(fit, (pulls$conf.high - pulls$conf.low) / 4)
   test <- sprintf(
-    "%s(%s) = %s, %s %s", style$italic("t"),
+    "%s(%s) = %s, adjusted %s %s", style$italic("t"),
     format_signif(round(pulls$df, 1), 7), format_fixed(pulls$statistic),
     style$italic("p"), format_p(pulls$p.value)
   )
@@ -122,7 +133,7 @@ describe_levels <- function(fit, number, style) {
 #' @inheritParams describe_serial
 #' @noRd
 serial_number <- function(fit, errors) {
-  digits <- min(max(1 - floor(log10(min(errors))), 0), 12)
+  digits <- serial_decimals(errors)
   unit <- if (isTRUE(fit$study$period %in% c(180, 360))) "\u00b0" else ""
   fixed <- function(x) format_fixed(x, digits)
   function(x, low = NULL, high = NULL) {
@@ -130,4 +141,8 @@ serial_number <- function(fit, errors) {
       sprintf(", 95%% CI [%s, %s]", fixed(low), fixed(high))
     })
   }
+}
+
+serial_decimals <- function(errors) {
+  estimate_decimals(0, min(errors))
 }

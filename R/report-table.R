@@ -11,19 +11,22 @@
 #'   number. The others get as many decimals, or more if they would show as
 #'   zero. The two ends of an interval count as one column. The columns
 #'   `participant`, `stimulus`, `item`, `task`, `dimension` and `ridge` are
-#'   never rounded.
+#'   never rounded. Test statistics, and the results of [condition_means()] and
+#'   [condition_contrasts()], are rounded as in [report_text()].
 #' @param max_rows Whole number: the most rows to show. A note gives the total
 #'   if there are more.
 #' @param ... Not used. The arguments after it must be named in full.
 #' @param headings Character vector of Markdown, named by column: what to put
-#'   above those columns in place of their names.
+#'   above those columns in place of their names. Two neighbours with the same
+#'   heading are joined, as an interval in brackets.
+#' @param columns Character vector: the columns to show, or `NULL` for all.
 #' @return A string of Markdown, which knitr sets as a table.
 #' @examplesIf rlang::is_installed("knitr")
 #' fit <- i3_mixed(sim_morality, h = 2)
 #' report_table(tidy(fit), "Weights of earlier trials")
 #' @export
 report_table <- function(x, caption = NULL, digits = 3, max_rows = 50, ...,
-                         headings = NULL) {
+                         headings = NULL, columns = NULL) {
   check_no_dots(...)
   rlang::check_installed("knitr")
   if (!is.data.frame(x)) {
@@ -31,22 +34,28 @@ report_table <- function(x, caption = NULL, digits = 3, max_rows = 50, ...,
   }
   digits <- check_number(digits, 1, 15, whole = TRUE)
   max_rows <- check_number(max_rows, 1, whole = TRUE)
-  shown <- Filter(Negate(is.list), utils::head(as.data.frame(x), max_rows))
-  like <- as.list(shown)
-  for (ends in list(c("lower", "upper"), c("conf.low", "conf.high"))) {
-    ends <- names(shown) %in% ends & vapply(shown, is.numeric, logical(1))
-    like[ends] <- list(unlist(shown[ends]))
+  if (!all(columns %in% names(x))) {
+    abort_argument(columns, "columns of `x`", "columns", rlang::current_env())
   }
-  cells <- Map(table_cells, shown, names(shown), digits, like)
+  rows <- utils::head(as.data.frame(x), max_rows)
+  shown <- Filter(Negate(is.list), as.list(rows)[columns %||% names(x)])
+  cells <- Map(table_cells, shown, names(shown), table_styles(x, rows, digits)[
+    names(shown)
+  ])
+  above <- ifelse(
+    names(shown) %in% names(headings), c(headings, "")[names(shown)],
+    escape_markdown(names(shown))
+  )
+  numbers <- vapply(shown, is.numeric, NA) & !names(shown) %in% label_columns
+  align <- ifelse(numbers, "r", "l")
+  joined <- which(above[-1] == above[-length(above)] & align[-1] == "r")
+  cells[joined] <- Map(function(low, high) {
+    ifelse(low == "", "", sprintf("&#91;%s,&nbsp;%s&#93;", low, high))
+  }, cells[joined], cells[joined + 1])
+  kept <- setdiff(seq_along(cells), joined + 1)
   table <- knitr::kable(
-    as.data.frame(cells), "pipe",
-    col.names = ifelse(
-      names(shown) %in% names(headings), c(headings, "")[names(shown)],
-      escape_markdown(names(shown))
-    ),
-    row.names = FALSE,
-    align = ifelse(vapply(shown, is.numeric, logical(1)), "r", "l"),
-    caption = caption
+    as.data.frame(cells[kept]), "pipe", col.names = above[kept],
+    row.names = FALSE, align = align[kept], caption = caption
   )
   notes <- c(result_notes(x), if (nrow(x) > max_rows) {
     paste("The first", max_rows, "of", format_count(nrow(x)), "rows are shown.")
@@ -64,22 +73,70 @@ print.judgr_table <- function(x, ...) {
   invisible(x)
 }
 
+label_columns <- c(
+  "participant", "stimulus", "item", "task", "ridge", "dimension"
+)
+
 #' One column as Markdown text
 #' @param x Atomic vector.
 #' @param name String: the column's name.
-#' @param like Vector: the numbers whose size sets the decimals.
+#' @param style Function from its numbers to text.
+#' @noRd
+table_cells <- function(x, name, style) {
+  plain <- is.double(x) && !is.object(x) && !name %in% label_columns
+  text <- if (plain) style(x) else escape_markdown(short_labels(x, 300))
+  if (name == "n" && is.integer(x)) text <- format_count(x)
+  ifelse(is.na(x), "", text)
+}
+
+# The columns that cannot exceed 1, which APA style sets with no leading zero.
+bounded_columns <- c(
+  "agreement", "accuracy", "share", "power", "reliability", "correlation",
+  "probability", "truth_probability", "p_order", "truth_p_order"
+)
+
+#' For each column, a function from its numbers to text
+#' @param rows Data frame: the rows of `x` that are shown.
 #' @inheritParams report_table
 #' @noRd
-table_cells <- function(x, name, digits, like) {
-  labels <- c("participant", "stimulus", "item", "task", "ridge", "dimension")
-  if (!is.double(x) || is.object(x) || name %in% labels) {
-    text <- escape_markdown(short_labels(x, 300))
-  } else if (name %in% c("p.value", "p.adjusted", "Pr(>Chisq)")) {
-    text <- ifelse(x < 0.001, "&#60; .001", sub("^0", "", sprintf("%.3f", x)))
-  } else {
-    text <- format_fixed(x, table_decimals(x, digits, like))
+table_styles <- function(x, rows, digits) {
+  like <- as.list(rows)
+  intervals <- list(c("lower", "upper"), c("conf.low", "conf.high"))
+  for (ends in intervals) {
+    ends <- names(rows) %in% ends & vapply(rows, is.numeric, logical(1))
+    like[ends] <- list(unlist(rows[ends]))
   }
-  ifelse(is.na(x), "", text)
+  styles <- lapply(like, function(like) {
+    function(x) format_fixed(x, table_decimals(x, digits, like))
+  })
+  bounded <- if ("measure" %in% names(x)) {
+    names(x)
+  } else {
+    c(bounded_columns, if ("accuracy" %in% names(x)) intervals[[2]])
+  }
+  bounded <- Filter(function(name) {
+    is.double(rows[[name]]) && all(abs(rows[[name]]) <= 1, na.rm = TRUE)
+  }, intersect(bounded, names(x)))
+  styles[bounded] <- list(format_correlation)
+  styles[c("statistic", "d")] <- list(format_fixed)
+  styles[c("df", "df1", "df2")] <- list(format_df)
+  styles[c("p.value", "p.adjusted", "Pr(>Chisq)")] <- list(function(p) {
+    sub(">", "&#62;", sub("<", "&#60;", sub("= ", "", format_p(p))))
+  })
+  decimals <- attr(x, "decimals")
+  if (!is.null(decimals)) {
+    means <- c(
+      "baseline", "sd", "mean_from", "mean_to", "norm", "score", "se",
+      "reduction", intervals[[1]]
+    )
+    sizes <- c("estimate", "std.error", "conf.low", "conf.high")
+    styles[c(means, sizes)] <- list(function(x) format_fixed(x, decimals))
+    if (all(c("p.value", "std.error") %in% names(x))) {
+      own <- estimate_decimals(decimals, rows$std.error)
+      styles[sizes] <- list(function(x) format_fixed(x, own))
+    }
+  }
+  styles
 }
 
 # One count for a column, but more for a number that it would show as zero.

@@ -22,7 +22,7 @@ report_text <- function(fit, format = NULL, ...) {
 
 #' @export
 report_text.default <- function(fit, format = NULL, ...) {
-  check_fit(fit, c("i3_fit", "i3_mixed", "mallows_fit"))
+  check_fit(fit, fit_makers)
 }
 
 #' How to set labels and symbols in one output format
@@ -53,6 +53,19 @@ escape_markdown <- function(x) {
     sprintf("&#%d;", vapply(mark, utf8ToInt, integer(1)))
   })
   x
+}
+
+#' A fit that has not converged is never written up
+#' @param converged Flag.
+#' @param advice String: a cli template.
+#' @noRd
+check_converged <- function(converged, advice) {
+  if (!converged) {
+    abort_judgr("convergence", c(
+      "This fit did not converge, so there are no results to write up.",
+      i = advice
+    ), call = NULL)
+  }
 }
 
 #' Assemble a report

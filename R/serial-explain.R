@@ -37,8 +37,8 @@ pulled_units <- function(study) {
 #' What the plot of the curve shows
 #' @inheritParams explain_serial
 #' @return List of data frames, each with a `term`, `level`, `distance` and
-#'   `pull`: the group's `curve` and the `bins`, with `lower` and `upper`; and
-#'   the curves of `people`, with their `unit`.
+#'   `pull`: the group's `curve` and the `bins`, with `lower` and `upper`; the
+#'   curves of `people`, with their `unit`; and the `peaks` that are reported.
 #' @noRd
 serial_curves <- function(fit) {
   study <- fit$study
@@ -75,10 +75,14 @@ serial_curves <- function(fit) {
         term, level = levels[unit], unit, distance = x,
         pull = c(shapes %*% t(fit$own))
       ),
-      bins = data.frame(term, binned_errors(study, distance, error, reach))
+      bins = data.frame(term, binned_errors(study, distance, error, reach)),
+      peaks = data.frame(
+        term, level = seq_along(curve), distance = peak,
+        pull = matrix(tables$estimate, nrow(study$terms))[term, ]
+      )
     )
   })
-  lapply(c(curve = 1, people = 2, bins = 3), function(part) {
+  lapply(c(curve = 1, people = 2, bins = 3, peaks = 4), function(part) {
     vctrs::vec_rbind(!!!lapply(shown, `[[`, part))
   })
 }

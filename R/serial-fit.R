@@ -99,7 +99,7 @@ check_serial_fit <- function(fit, call = caller_env()) {
 #' @noRd
 serial_doubts <- function(fit) {
   study <- fit$study
-  misfit <- fit$misfit[fit$misfit$p.value < 0.005 & fit$misfit$share > 0.1, ]
+  misfit <- misfitting(fit)
   pulls <- pull_table(fit, 0.95)
   rising <- unique(pulls$term[which(pulls$peak > 0.999 * max(fit$grid))])
   unused <- !is.na(study$error) & is.na(study$unit)
@@ -132,4 +132,9 @@ serial_doubts <- function(fit) {
       )
     }
   )
+}
+
+# The sources whose pull is clearly, and by much, not of the curve's shape.
+misfitting <- function(fit) {
+  fit$misfit[fit$misfit$p.value < 0.005 & fit$misfit$share > 0.1, ]
 }

@@ -114,13 +114,15 @@ people_table <- function(engine, contrasts, group) {
 #' @inheritParams held_tests
 #' @noRd
 level_tests <- function(engine, contrasts, n, group) {
-  tests <- utils::tail(condition_tests(engine), n)[2:4]
-  for (k in seq_len(n)) {
+  tests <- lapply(seq_len(n), function(k) {
     own <- rep(seq_len(n), each = nrow(contrasts) / n) == k
     test <- jackknife_test(engine, contrasts[own, , drop = FALSE], group)
-    if (!is.null(test)) tests[k, ] <- test[names(tests)]
-  }
-  tests
+    found <- test %||% utils::tail(condition_tests(engine), n)[k, ]
+    tibble::tibble(
+      !!!found[c("statistic", "df1", "df2")], by_model = is.null(test)
+    )
+  })
+  vctrs::vec_rbind(!!!tests)
 }
 
 # Over the engine's people: their level, if nobody has two.

@@ -132,7 +132,8 @@ difference_table <- function(fit) {
   tests$p.value <- searched_p(
     tests$statistic, tests$df1, tests$df2, tests$search
   )
-  tibble::tibble(term_columns(fit), tests[names(tests) != "search"])
+  shown <- setdiff(names(tests), c("search", "by_model"))
+  tibble::tibble(term_columns(fit), tests[shown])
 }
 
 #' @rdname tidy.serial_dependence

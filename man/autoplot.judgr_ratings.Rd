@@ -11,7 +11,8 @@
   participant = NULL,
   truth = "truth",
   rescale = NULL,
-  ...
+  ...,
+  by = NULL
 )
 
 \method{plot}{judgr_ratings}(x, ...)
@@ -19,11 +20,13 @@
 \arguments{
 \item{object, x}{A fit from \code{\link[=i3_fit]{i3_fit()}} or \code{\link[=i3_mixed]{i3_mixed()}}.}
 
-\item{type}{String: which plot. By default, the effects or the weights if
-there are any, and otherwise the tuning or the impressions. A fit to
-several scales has the first two; for the rest, use \code{\link[=one_dimension]{one_dimension()}}.
+\item{type}{String: which plot. By default, the means of an experiment, or
+else any weights, or else the tuning or the impressions. A fit to several
+scales has the first three; for the rest, use \code{\link[=one_dimension]{one_dimension()}}.
 \itemize{
-\item \code{"effects"}: \code{\link[=condition_effects]{condition_effects()}}, beside the plain estimates.
+\item \code{"means"}: \code{\link[=condition_means]{condition_means()}} with their intervals, over the ratings.
+\item \code{"effects"}: the coefficients of \code{\link[=condition_effects]{condition_effects()}}, beside the plain
+estimates.
 \item \code{"weights"}: the pull of earlier impressions and ratings, by lag.
 \item \code{"impressions"}: each impression against its plain mean.
 \item \code{"norms"}: \code{\link[=stimulus_norms]{stimulus_norms()}}, with intervals.
@@ -51,6 +54,8 @@ values on the scale of the ratings, as a bare name or a string.}
 \item{rescale}{For \code{"impressions"} and \code{"errors"}: as in \code{\link[=impressions]{impressions()}}.}
 
 \item{...}{Passed from \code{plot()} to \code{autoplot()}.}
+
+\item{by}{For \code{"means"}: as in \code{\link[=condition_means]{condition_means()}}.}
 }
 \value{
 A ggplot, which you can add to. \code{plot()} also draws it.

@@ -61,6 +61,6 @@ respond to samples of stimuli. \emph{Journal of Experimental Psychology:
 General, 143}(5), 2020-2045.
 }
 \seealso{
-\code{\link[=individual_effects]{individual_effects()}}, and \code{vignette("experiments")}. For contrasts
-and means, the fit works with emmeans: see \code{\link[=fixef.i3_mixed]{fixef.i3_mixed()}}.
+\code{\link[=condition_means]{condition_means()}} for cell means, main effects and simple effects,
+\code{\link[=individual_effects]{individual_effects()}}, and \code{vignette("experiments")}.
 }

@@ -169,9 +169,10 @@ were kept, and \code{\link[=raters]{raters()}} gives each person's values. If yo
 
 \code{conditions} adds fixed effects to \code{u}, with R's contrasts, and slopes over
 participants and over stimuli for every term that varies within them. Read
-the result with \code{\link[=condition_effects]{condition_effects()}}, \code{\link[=condition_tests]{condition_tests()}} or emmeans. Keep
-one label for a stimulus in all its conditions. No test depends on a
-covariate's origin or unit, or on how a factor is coded.
+the result with \code{\link[=condition_means]{condition_means()}}, \code{\link[=condition_contrasts]{condition_contrasts()}},
+\code{\link[=condition_tests]{condition_tests()}} or emmeans. Keep one label for a stimulus in all its
+conditions. No test depends on a covariate's origin or unit, or on how a
+factor is coded.
 
 The fit leaves out what a design cannot have. There may be one stimulus for
 everyone, or a new one on every trial. If the conditions tell every stimulus
@@ -204,11 +205,12 @@ Norms average over any other, as they do over raters.
 \section{Size}{
 
 Time and memory grow in proportion to the number of ratings, of which there
-may be 20 million. The defaults need about 12 GB for each million, and
-\verb{h = 0, allow_for = "none"} far less. Beyond about 200 stimuli for a person
-or 600 in all, variances and the likelihood come from a close approximation:
-see \code{vignette("models")}. Time grows as the cube of the levels of \code{groups},
-of which there may be 5,000.
+may be 20 million. The defaults need about 12 GB for each million, so memory
+runs out long before that; \verb{h = 0, allow_for = "none"} needs far less. Beyond
+about 200 stimuli for a person or 600 in all, variances and the likelihood
+come from a close approximation: see \code{vignette("models")}. Time grows as the
+cube of the levels of \code{groups}, of which there may be 5,000, not counting
+those that lie within one person or one stimulus.
 }
 
 \section{The level of the impressions}{

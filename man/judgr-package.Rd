@@ -6,7 +6,7 @@
 \alias{judgr-package}
 \title{judgr: Better Measurements from Human Ratings and Orderings}
 \description{
-Recovers what people think from judgments that are noisy in lawful ways. Removes the pull of recent trials from series of ratings by Iterated Impression Inference (Mozer, Link and Pashler, 2011) or by a mixed model with standard errors. Measures serial dependence in reproduced angles and magnitudes. Scales items from paired comparisons and best-worst choices. Rebuilds a true order from a few unreliable witnesses with a Bayesian Mallows model that weighs each person's ability and a second group's prior knowledge (Hemmer, Steyvers and Miller, 2010). Reads the exports of common experiment software, validates fits on held-out trials, and drafts methods and results sections.
+Recovers what people think from judgments that are noisy in lawful ways. Removes the pull of recent trials from series of ratings by the Iterated Impression Inference of Mozer, Link and Pashler (2011) \url{https://nips.cc/virtual/2011/poster/2585}, or by a mixed model that also tests experiments and gives stimulus norms. Measures serial dependence in reproduced angles and magnitudes. Scales items from paired comparisons and best-worst choices by the model of Thurstone (1927) \doi{10.1037/h0070288}. Rebuilds a true order from a few unreliable witnesses with a Bayesian form of the model of Mallows (1957) \doi{10.1093/biomet/44.1-2.114} that weighs each person's ability and a second group's prior knowledge, following Hemmer, Steyvers and Miller (2010). Reads the exports of common experiment software, validates fits on held-out trials, and drafts methods and results sections.
 }
 \author{
 \strong{Maintainer}: judgr authors \email{judgr@example.org} [copyright holder]

@@ -159,8 +159,9 @@ What is left at \code{NULL} is inferred, for each group and task apart.
 \itemize{
 \item \code{theta0} is log-normal with an SD of 1. Its median is the theta at which a
 quarter of all pairs are the wrong way round, halfway between perfect and
-chance, so it means the same for any number of items. It is kept between a
-hundredth of that and 10.
+chance, so it means the same for any number of items: 0.43 for 10, and
+0.028 for 200. It is kept between a hundredth of that and 10, above which
+errors are too rare to tell values apart.
 \item The Gamma's shape, \code{theta0 * lambda}, is log-normal with a median of 3 and
 an SD of 1, between 0.25 and 50. The data so decide how much people differ.
 \item \code{theta_star} is log-normal with an SD of 0.5 around twice the prior group's

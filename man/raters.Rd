@@ -39,6 +39,6 @@ raters(fit)
 plot(fit, type = "raters")
 }
 \seealso{
-\code{\link[=screen_raters]{screen_raters()}} which takes the fit too, and says who looks
+\code{\link[=screen_raters]{screen_raters()}}, which takes the fit too, and says who looks
 careless, constant or reversed. For choices, \code{\link[=raters.judgr_choices]{raters.judgr_choices()}}.
 }

@@ -10,7 +10,8 @@ report_table(
   digits = 3,
   max_rows = 50,
   ...,
-  headings = NULL
+  headings = NULL,
+  columns = NULL
 )
 }
 \arguments{
@@ -22,7 +23,8 @@ report_table(
 number. The others get as many decimals, or more if they would show as
 zero. The two ends of an interval count as one column. The columns
 \code{participant}, \code{stimulus}, \code{item}, \code{task}, \code{dimension} and \code{ridge} are
-never rounded.}
+never rounded. Test statistics, and the results of \code{\link[=condition_means]{condition_means()}} and
+\code{\link[=condition_contrasts]{condition_contrasts()}}, are rounded as in \code{\link[=report_text]{report_text()}}.}
 
 \item{max_rows}{Whole number: the most rows to show. A note gives the total
 if there are more.}
@@ -30,7 +32,10 @@ if there are more.}
 \item{...}{Not used. The arguments after it must be named in full.}
 
 \item{headings}{Character vector of Markdown, named by column: what to put
-above those columns in place of their names.}
+above those columns in place of their names. Two neighbours with the same
+heading are joined, as an interval in brackets.}
+
+\item{columns}{Character vector: the columns to show, or \code{NULL} for all.}
 }
 \value{
 A string of Markdown, which knitr sets as a table.

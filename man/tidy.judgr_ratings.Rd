@@ -63,7 +63,7 @@ is the deviance, which is exact only at the end, and can rise on the way.
 and \code{ridge} is added (\code{NA} if \code{h} is 0). For a mixed fit, \code{sigma} is
 that of \code{\link[=fixef.i3_mixed]{sigma()}}, and \code{logLik}, \code{df}, \code{AIC}, \code{BIC} and
 \code{reliability} are added, with the \code{statistic} and \code{p.value} of
-\code{\link[=anova.i3_mixed]{anova.i3_mixed()}} the terms that the fit kept, in \code{allow_for}, and its
+\code{\link[=anova.i3_mixed]{anova.i3_mixed()}}, the terms that the fit kept, in \code{allow_for}, and its
 \code{family}. Reliability is the variance of the latent impressions over that
 variance plus their mean squared standard error.
 }

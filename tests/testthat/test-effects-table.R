@@ -87,9 +87,9 @@ test_that("effects reach the tables, the predictions and the prose", {
   expect_equal(impression("b") - impression("a"), main, tolerance = 0.02)
   expect_match(
     report_text(fit)[["results"]],
-    paste(format_fixed(main), "points higher with condition .b. than with .a")
+    paste0("higher for .b. [^,]* than for .a. [^,]*, b = ", format_fixed(main))
   )
-  drawn <- ggplot2::layer_data(autoplot(fit), 2)
+  drawn <- ggplot2::layer_data(autoplot(fit, "effects"), 2)
   expect_equal(drawn$xmin, effects$conf.low)
 })
 

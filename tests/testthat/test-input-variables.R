@@ -206,7 +206,7 @@ test_that("any column name is one term, in print and in prose", {
     expect_output(print(summary(fit)), "group")
     results <- report_text(fit, format = "plain")[["results"]]
     expect_length(gregexpr("interaction", results)[[1]], 1)
-    expect_match(results, "\u201cb\u201d than with \u201ca\u201d")
+    expect_match(results, "\u201cb\u201d [^,]* than for \u201ca\u201d")
     expect_equal(predict(fit, data), predict(fit))
   }
 })

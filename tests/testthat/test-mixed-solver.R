@@ -101,7 +101,7 @@ test_that("wide studies get the loose solver, and long fits report progress", {
   wide <- simulate_seeded(1, 6000, 1, 2)
   fit <- plain_mixed(wide, h = 0)
   expect_equal(fit$sd[["stimulus"]], 1.5, tolerance = 0.1)
-  expect_match(report_text(fit)[["methods"]], "by belief propagation")
+  expect_match(report_text(fit)[["methods"]], "approximated by .*belief prop")
   updates <- 0
   withr::local_options(
     progressr.enable = TRUE, progressr.handlers = progressr::handler_void

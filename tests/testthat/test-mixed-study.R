@@ -68,7 +68,7 @@ test_that("one vignette for everyone is a t test, or a probit regression", {
   expect_equal(condition_effects(fit)$df, 88, tolerance = 1e-3)
   expect_equal(sigma(fit), sigma(peer), tolerance = 1e-4)
   expect_identical(VarCorr(fit)$grp, "Residual")
-  expect_match(report_text(fit)[["methods"]], "no random effects.*as fixed")
+  expect_match(report_text(fit)[["methods"]], "no random intercepts.*as fixed")
 
   data$rating <- as.double(data$rating > 0.5)
   peer <- stats::glm(rating ~ group, stats::binomial("probit"), data)

@@ -27,7 +27,8 @@ test_that("no effect is never reported as one", {
 test_that("fixed settings, runs and missing ratings reach the methods", {
   for (model in rating_models) {
     methods <- report_text(model(ragged_ratings(), run = block))[["methods"]]
-    expect_match(methods, "6 ratings were missing.*block.*We fixed h at 2")
+    expect_match(methods, "6 ratings were missing.*block")
+    expect_match(methods, "We fixed h at 2|2 trials, a number that we set")
   }
 })
 
@@ -51,7 +52,7 @@ test_that("Results opens with the finding, and names no function", {
   pulled$rating <- pulled$rating - (pulled$label == "b")
   expect_match(
     opening(i3_mixed(pulled, h = 1, allow_for = "none", conditions = ~label)),
-    "^Ratings were [0-9.]+ points lower with label .b. than with .a."
+    "^There was an effect of label, .*: ratings were lower for .b. .M = "
   )
 })
 

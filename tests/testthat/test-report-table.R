@@ -47,3 +47,23 @@ test_that("the two ends of an interval have the same decimals", {
   table <- report_table(data.frame(lower = 42.14, upper = 109.26))
   expect_match(printed(table), "42.1| 109.3|", fixed = TRUE)
 })
+
+test_that("statistics are set as APA style has them", {
+  table <- data.frame(
+    agreement = c(0.853, -0.2), statistic = 12.345, df = c(7, 8.26),
+    lower = -1.5, upper = 2.5, p.value = c(1, 0.5)
+  )
+  expect_identical(
+    cells(table, headings = c(lower = "CI", upper = "CI"))[-1, -4],
+    rbind(
+      c(".85", "12.35", "7", "&#62; .999"), c("-.20", "12.35", "8.3", ".500")
+    )
+  )
+  expect_identical(
+    cells(table, headings = c(lower = "CI", upper = "CI"), columns = c(
+      "lower", "upper"
+    ))[1:2, 1],
+    c("CI", "&#91;-1.50,&nbsp;2.50&#93;")
+  )
+  expect_error(report_table(table, columns = "x"), "columns of")
+})

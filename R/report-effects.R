@@ -1,0 +1,247 @@
+# The results of an experiment: its means, and then each term in words.
+
+# Beyond this many contrasts of one term, text sums them up.
+most_worded <- 6L
+
+#' Paragraphs on the cells and main effects, and on the interactions
+#' @param fit An `i3_mixed` with conditions.
+#' @param style List from `report_style()`.
+#' @noRd
+report_effects <- function(fit, style) {
+  tests <- condition_tests(fit)
+  found <- tests$p.value < 0.05
+  crossed <- attr(fit$trials$codings$conditions$terms, "order") > 1
+  said <- sprintf(
+    "There was %s %s of %s, %s", ifelse(found, "an", "no clear"),
+    ifelse(crossed, "interaction", "effect"), term_words(tests$term, style),
+    report_f(tests, style$italic)
+  )
+  # A saved fit may lack a function of its formula, and still has its tests.
+  design <- tryCatch(condition_design(fit), judgr_error_formula = \(e) NULL)
+  if (is.null(design)) {
+    return(paragraph(paste0(said, ".")))
+  }
+  words <- effect_words(design, rating_decimals(fit), style)
+  said <- paste0(said, vapply(seq_along(said), function(term) {
+    describe <- if (crossed[[term]]) interaction_words else main_effect_words
+    describe(fit, design, term, found[[term]], words)
+  }, character(1)))
+  paragraphs <- c(
+    paragraph(report_cells(fit, design, words), said[!crossed]),
+    said[crossed & found], paragraph(said[crossed & !found])
+  )
+  paragraphs[nzchar(paragraphs)]
+}
+
+#' Functions that word an experiment's numbers and levels
+#' @param design List from `condition_design()`.
+#' @param decimals Whole number from `rating_decimals()`.
+#' @inheritParams report_effects
+#' @return `style`, with `mean(x)`, `size(rows)`, `test(rows)`, `level(name,
+#'   text, named)` and `cell(at)`.
+#' @noRd
+effect_words <- function(design, decimals, style) {
+  italic <- style$italic
+  level <- function(name, text, named = FALSE) {
+    values <- design$variables[[name]]$values
+    words <- is.factor(values) || is.character(values)
+    if (!words || all(grepl("^([0-9.-]+|TRUE|FALSE)$", text))) {
+      return(paste(style$label(name), "=", style$label(text)))
+    }
+    quoted <- report_quoted(text, style)
+    if (named) paste(style$label(name), quoted) else quoted
+  }
+  c(style, list(
+    level = level, mean = function(x) format_fixed(x, decimals),
+    cell = function(at) {
+      report_list(unlist(Map(function(name, k) {
+        level(name, value_text(design$variables[[name]])[[k]], TRUE)
+      }, names(at), at)))
+    },
+    size = function(rows) {
+      digits <- estimate_decimals(decimals, rows$std.error)
+      sprintf(
+        "%s = %s, 95%% CI [%s, %s]", italic("b"),
+        format_fixed(rows$estimate, digits),
+        format_fixed(rows$conf.low, digits), format_fixed(rows$conf.high, digits)
+      )
+    },
+    test = function(rows) {
+      sprintf(
+        "%s(%s) = %s, %s%s %s", italic("t"), format_df(rows$df),
+        format_fixed(rows$statistic),
+        ifelse(is.na(rows$p.adjusted), "", "adjusted "), italic("p"),
+        format_p(contrast_p(rows))
+      )
+    }
+  ))
+}
+
+contrast_p <- function(rows) {
+  ifelse(is.na(rows$p.adjusted), rows$p.value, rows$p.adjusted)
+}
+
+# The lowest and highest cell, and how to read the numbers that follow.
+report_cells <- function(fit, design, words) {
+  means <- mean_table(fit, design, design$shown)
+  empty <- sum(means$n %in% 0)
+  means <- means[!means$n %in% 0, ]
+  end <- function(sign) {
+    row <- means[which.max(sign * means$estimate), ]
+    paste(words$mean(row$estimate), "for", words$cell(unlist(row$cell)))
+  }
+  gap <- abs(means$estimate - means$baseline)
+  c(
+    if (length(design$shown) > 1) {
+      paste0("Mean ratings ran from ", end(-1), ", to ", end(1), ".")
+    },
+    if (empty > 0) {
+      sentence("Of the {empty + nrow(means)} combinations of conditions, {empty}
+        had no ratings.")
+    },
+    if (any(gap > 2 * means$std.error, na.rm = TRUE)) {
+      sentence("The estimated means compare conditions on the same stimuli,
+        participants and covariates, and differed from the raw means by up to
+        {words$mean(max(gap))}.")
+    },
+    if (has_latent_scale(fit)) {
+      sentence("Means ({words$italic('M')}) are in the points of the rating
+        scale. Effects ({words$italic('b')}) are on the latent scale, so they
+        are not differences of those means.")
+    }
+  )
+}
+
+#' What follows a main effect's test, to the end of its last sentence
+#' @param term Whole number.
+#' @param found Flag: was the effect clear?
+#' @param words List from `effect_words()`.
+#' @inheritParams effect_words
+#' @inheritParams report_effects
+#' @noRd
+main_effect_words <- function(fit, design, term, found, words) {
+  rows <- term_contrasts(fit, design, term)
+  name <- design$owner[[design$columns[[term]]]]
+  own <- vapply(design$columns, \(x) all(design$owner[x] == name), NA)
+  # A curve is told by its means, after the last of its terms.
+  curve <- (nrow(rows) == 0 || sum(own) > 1) && term == max(which(own))
+  paste0(
+    if (nrow(rows) == 1) {
+      paste0(
+        ": ", change_words(rows, found, words), ", ", words$size(rows),
+        if (!is.na(rows$from)) {
+          paste0(", ", words$italic("d"), " = ", format_fixed(rows$d))
+        }
+      )
+    },
+    ".",
+    if (curve || nrow(rows) > 1) level_mean_words(fit, design, name, words),
+    if (found && nrow(rows) > 1) pair_words(rows, words)
+  )
+}
+
+#' "ratings were higher for ...", for each row of `term_contrasts()`
+#' @param rows Tibble.
+#' @param found Logical vector over its rows.
+#' @inheritParams main_effect_words
+#' @noRd
+change_words <- function(rows, found, words) {
+  up <- rows$estimate > 0
+  if (anyNA(rows$from)) {
+    way <- ifelse(found, ifelse(up, "rose", "fell"), "did not clearly change")
+    return(paste("ratings", way, "with each unit of", words$label(rows$effect)))
+  }
+  with_mean <- function(text, mean) {
+    sprintf(
+      "%s (%s = %s)", words$level(rows$effect[[1]], text), words$italic("M"),
+      words$mean(mean)
+    )
+  }
+  # A more varied condition can have the lower ratings, and yet the higher mean.
+  against <- up != (rows$mean_to > rows$mean_from)
+  sprintf(
+    ifelse(found, paste0(
+      ifelse(against, "typical ratings, though not their mean,", "ratings"),
+      " were ", ifelse(up, "higher", "lower"), " for %s than for %s"
+    ), "%s and %s did not clearly differ"),
+    with_mean(rows$to, rows$mean_to), with_mean(rows$from, rows$mean_from)
+  )
+}
+
+level_mean_words <- function(fit, design, name, words) {
+  means <- marginal_means(fit, design, name)$estimate
+  each <- paste(
+    words$mean(means), "for",
+    words$level(name, value_text(design$variables[[name]]))
+  )
+  if (length(means) > most_shown_values) {
+    ends <- each[c(which.min(means), which.max(means))]
+    return(sprintf(" The means ran from %s to %s.", ends[[1]], ends[[2]]))
+  }
+  paste0(" The means were ", report_list(each), ".")
+}
+
+# Which pairs of a factor's levels differ.
+pair_words <- function(rows, words) {
+  clear <- contrast_p(rows) < 0.05
+  if (!any(clear) || sum(clear) > most_worded) {
+    return(sprintf(
+      " Of the %d pairs of means, %s differed clearly after correction.",
+      nrow(rows), if (any(clear)) sum(clear) else "none"
+    ))
+  }
+  rows <- rows[clear, ]
+  said <- change_words(rows, clear[clear], words)
+  paste0(
+    paste0(
+      " ", sub("^(.)", "\\U\\1", said, perl = TRUE),
+      ", ", words$size(rows), ", ", words$test(rows), ".", collapse = ""
+    ),
+    if (!all(clear)) " No other pair differed clearly."
+  )
+}
+
+#' What follows an interaction's test: its size and, if it was clear, its
+#' simple effects
+#' @inheritParams main_effect_words
+#' @noRd
+interaction_words <- function(fit, design, term, found, words) {
+  rows <- term_contrasts(fit, design, term)
+  whole <- rows[rows$type == "interaction", ]
+  size <- paste0(if (nrow(whole) > 0) paste(",", words$size(whole)), "")
+  rows <- rows[rows$type == "simple", ]
+  if (!found || nrow(rows) == 0) {
+    return(paste0(size, "."))
+  }
+  where <- vapply(rows$at, words$cell, "")
+  sizes <- abs(rows$estimate)
+  ends <- c(which.max(sizes), which.min(sizes))
+  pairs <- !anyNA(rows$p.adjusted)
+  clear <- contrast_p(rows) < 0.05
+  shape <- if (pairs) {
+    ""
+  } else if (length(unique(sign(rows$estimate[clear]))) > 1) {
+    paste(": the effect of", words$label(rows$effect[[1]]), "changed direction")
+  } else {
+    sprintf(
+      ": the effect of %s was %s for %s%s for %s",
+      words$label(rows$effect[[1]]),
+      if (nrow(rows) == 2) "stronger" else "strongest", where[[ends[[1]]]],
+      if (nrow(rows) == 2) " than" else ", and weakest", where[[ends[[2]]]]
+    )
+  }
+  each <- sprintf(
+    "For %s, %s, %s, %s.", where, change_words(rows, clear, words),
+    words$size(rows), words$test(rows)
+  )
+  if (nrow(rows) > most_worded) {
+    each <- c(
+      sprintf(
+        "Of its %d simple effects, %d were clear, and these were the extremes.",
+        nrow(rows), sum(clear)
+      ),
+      each[c(which.min(rows$estimate), which.max(rows$estimate))]
+    )
+  }
+  paragraph(paste0(size, shape, "."), each)
+}

@@ -19,7 +19,8 @@ report_scoring <- function(score) {
        the items' mean ranks (Borda count) and each participant's ordering
        against the true order, in {report_software()}. The score was the Kendall
        distance: the number of pairs of items that were the wrong way round, or
-       swaps."
+       swaps. As in their paper, a wisdom-of-crowds effect is called strong if
+       the model beat every participant."
     ),
     if (any(2 * score$chance < choose(score$n_items, 2))) {
       "Pairs that were tied in the true order did not count."
@@ -111,7 +112,7 @@ report_wisdom <- function(all, style) {
           weak = "The model beat the average but not everyone, a weak",
           none = "The model did not beat the average, so there was no"
         ),
-        " wisdom-of-crowds effect in the sense of Hemmer et al. (2010)."
+        " wisdom-of-crowds effect."
       )
     },
     if (!is.na(all$correlation)) {

@@ -60,10 +60,10 @@ effect_words <- function(design, decimals, style) {
     },
     size = function(rows) {
       digits <- estimate_decimals(decimals, rows$std.error)
+      shown <- function(column) format_fixed(rows[[column]], digits)
       sprintf(
-        "%s = %s, 95%% CI [%s, %s]", italic("b"),
-        format_fixed(rows$estimate, digits),
-        format_fixed(rows$conf.low, digits), format_fixed(rows$conf.high, digits)
+        "%s = %s, 95%% CI [%s, %s]", italic("b"), shown("estimate"),
+        shown("conf.low"), shown("conf.high")
       )
     },
     test = function(rows) {

@@ -82,8 +82,8 @@ report_mallows_model <- function(fit) {
        Mallows model (Hemmer et al., 2010) in {report_software()}. In it, the
        probability of an ordering falls exponentially with its Kendall distance
        (the number of swaps of neighbouring items) from the
-       {mallows_words(fit)$order} order, at a rate \u03b8. So a
-       \u03b8 of 0 is guessing, and a larger one keeps closer to the order."
+       {mallows_words(fit)$order} order, at a rate \u03b8. At a
+       \u03b8 of 0, orderings are random."
     ),
     if (fit$settings$ability == "shared") {
       "All participants in a group shared one \u03b8."

@@ -9,8 +9,8 @@ report_text.serial_dependence <- function(fit, # nolint: object_name_linter.
   limits <- c(
     misfit = sentence(
       "The pull of the earlier {misfitting(fit)$source} departed from a
-       derivative of a Gaussian. Each figure above is the pull at one distance,
-       and other distances can have another sign."
+       derivative of a Gaussian. So these figures describe it only in part:
+       each is the pull at one distance, and at others its sign can differ."
     ),
     one_participant = "These results hold for this participant alone."
   )
@@ -144,5 +144,6 @@ serial_number <- function(fit, errors) {
 }
 
 serial_decimals <- function(errors) {
-  estimate_decimals(0, min(errors))
+  usual <- min(max(1 - floor(log10(min(errors))), 0), 2)
+  estimate_decimals(usual, min(errors))
 }

@@ -27,7 +27,8 @@ term_contrasts <- function(fit, design, term, level = 0.95) {
   focal <- focal_column(design, steps)
   others <- setdiff(design$owner[columns], design$owner[focal])
   parts <- list(
-    if (length(columns) > 1 && all(vapply(steps, NROW, 1L) == 1)) {
+    if (length(columns) > 1 && sum(design$coding$term == term) == 1 &&
+      all(vapply(steps, NROW, 1L) == 1)) {
       interaction_contrast(design, steps)
     },
     if (length(focal) > 0) {

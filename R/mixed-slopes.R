@@ -4,6 +4,16 @@ neutral_columns <- function(trials) {
   trials$covariates$conditions %*% trials$codings$conditions$basis
 }
 
+# Which neutral columns are of a covariate, and not of a few cells.
+covariate_columns <- function(trials) {
+  coding <- trials$codings$conditions
+  z <- round(neutral_columns(trials)[!is.na(trials$rating), , drop = FALSE], 5)
+  numbers <- grepl("^(num|nmat|other)", attr(coding$terms, "dataClasses"))
+  used <- attr(coding$terms, "factors")[, coding$term, drop = FALSE] > 0
+  unname(colSums(used & numbers) > 0 &
+    apply(z, 2, vctrs::vec_unique_count) > 4 * colSums(used))
+}
+
 # The neutral columns of the rated trials, less their means in a side's units.
 within_units <- function(trials, side) {
   rated <- !is.na(trials$rating)

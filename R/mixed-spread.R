@@ -15,7 +15,7 @@ spread_term <- list(
     # A stretch that neared zero at a covariate's far end would let one unit
     # settle its effect. So its prior there has an SD of 0.3.
     z <- asplit(round(neutral_columns(study$trials), 5), 2)
-    far <- lengths(lapply(z, unique)) > 13
+    far <- covariate_columns(study$trials) | lengths(lapply(z, unique)) > 13
     prior <- ifelse(far, vapply(z, function(x) max(x^2), 1) / 0.3^2, 1)
     names <- spread_names(study, c("error", stretched_parts(study)))
     parameters(names, prior = ifelse(grepl(":error:", names), 1, prior))

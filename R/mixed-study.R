@@ -97,12 +97,26 @@ with_family <- function(study, name) {
   }
   study$family <- family
   study$start <- starting_values(study, rating_scores(family, study$rating))
-  # A covariate gives most trials a condition of their own.
-  x <- study$trials$covariates$conditions[rated, , drop = FALSE]
-  study$separated <- !is.null(x) &&
-    vctrs::vec_unique_count(x) <= length(rating) / 10 &&
-    is_separated(family, rating, x)
+  study$separated <- !is.null(study$trials$covariates$conditions) &&
+    has_separated_cell(study$trials, family)
   study
+}
+
+# A covariate's values are no cells: one of them at an end of the scale bounds
+# no effect, unless all the others but one are at an end too.
+has_separated_cell <- function(trials, family) {
+  rated <- !is.na(trials$rating)
+  rating <- trials$rating[rated]
+  z <- round(neutral_columns(trials)[rated, , drop = FALSE], 8)
+  few <- function(x) vctrs::vec_unique_count(x) <= length(rating) / 10
+  cells <- cbind(0, z[, !covariate_columns(trials), drop = FALSE])
+  pure <- function() {
+    value <- vctrs::vec_group_id(z)
+    inner <- !rating %in% range(rating)[family$mass == 1]
+    mixed <- inner | rating != rating[match(value, value)]
+    length(unique(value[mixed])) <= 1 && is_separated(family, rating, z)
+  }
+  few(cells) && is_separated(family, rating, cells) || few(z) && pure()
 }
 
 #' Rough variances and effects from the cell means, to start the search

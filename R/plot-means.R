@@ -20,7 +20,7 @@ plot_means <- function(fit, by = NULL) {
     ) +
     means_layers(means, roles$series) +
     ggplot2::scale_x_continuous(
-      roles$x, seq_along(roles$labels), labels = roles$labels,
+      roles$x, roles$places, labels = roles$labels,
       guide = ggplot2::guide_axis(angle = if (roles$crowded) 40)
     ) +
     parts[[1]]$scale +
@@ -103,9 +103,20 @@ variable_roles <- function(design, by) {
   labels <- short_labels(value_text(design$variables[[x]]), 20)
   list(
     x = x, labels = labels, series = series, rest = rest,
+    places = axis_places(design$variables[[x]]$values),
     panels = sprintf("panel%d", seq_along(rest)),
     crowded = max(nchar(labels)) * length(labels) * c(sizes[rest], 1)[[1]] > 70
   )
+}
+
+# Numbers keep their distances, unless two are too close to draw apart.
+axis_places <- function(values) {
+  even <- seq_along(values)
+  if (!is.numeric(values) || is.unsorted(values)) {
+    return(even)
+  }
+  places <- 1 + (values - values[[1]]) / min(diff(values))
+  if (max(places) <= 4 * length(values)) places else even
 }
 
 # Each cell's `place` along the axis, its `series`, and its panels.
@@ -117,7 +128,7 @@ place_cells <- function(design, cells, roles) {
   series <- if (is.null(roles$series)) factor("") else labelled(roles$series)
   panels <- lapply(roles$rest, \(x) labelled(x, paste0(short_labels(x), ": ")))
   tibble::tibble(
-    place = cells[[roles$x]] +
+    place = roles$places[cells[[roles$x]]] +
       0.8 * ((as.integer(series) - 0.5) / nlevels(series) - 0.5),
     series = series, !!!rlang::set_names(panels, roles$panels)
   )

@@ -11,9 +11,11 @@ report_effects <- function(fit, style) {
   tests <- condition_tests(fit)
   found <- tests$p.value < 0.05
   crossed <- attr(fit$trials$codings$conditions$terms, "order") > 1
+  nested <- nested_words(fit$trials$codings$conditions, style)
   said <- sprintf(
     "There was %s %s of %s, %s", ifelse(found, "an", "no clear"),
-    ifelse(crossed, "interaction", "effect"), term_words(tests$term, style),
+    ifelse(crossed & is.na(nested), "interaction", "effect"),
+    ifelse(is.na(nested), term_words(tests$term, style), nested),
     report_f(tests, style$italic)
   )
   # A saved fit may lack a function of its formula, and still has its tests.
@@ -31,6 +33,24 @@ report_effects <- function(fit, style) {
     said[crossed & found], paragraph(said[crossed & !found])
   )
   paragraphs[nzchar(paragraphs)]
+}
+
+# "a within b" for each term whose test also holds an effect that the formula
+# leaves out, as that of b/a holds a's; otherwise `NA`.
+nested_words <- function(coding, style) {
+  used <- attr(coding$terms, "factors")
+  names <- term_words(rownames(used), style)
+  factors <- grepl("^(fa|ch|lo|or)", attr(coding$terms, "dataClasses"))
+  unname(apply(used, 2, function(codes) {
+    outer <- codes == 2 & factors
+    if (!any(outer) || all(outer[codes > 0])) {
+      return(NA_character_)
+    }
+    paste(
+      paste(names[codes > 0 & !outer], collapse = " \u00d7 "), "within",
+      report_list(names[outer])
+    )
+  }))
 }
 
 #' Functions that word an experiment's numbers and levels
@@ -121,7 +141,8 @@ report_cells <- function(fit, design, words) {
 #' @noRd
 main_effect_words <- function(fit, design, term, found, words) {
   rows <- term_contrasts(fit, design, term)
-  name <- design$owner[[design$columns[[term]]]]
+  column <- design$columns[[term]]
+  name <- design$owner[[column]]
   own <- vapply(design$columns, \(x) all(design$owner[x] == name), NA)
   # A curve is told by its means, after the last of its terms.
   curve <- (nrow(rows) == 0 || sum(own) > 1) && term == max(which(own))
@@ -135,6 +156,7 @@ main_effect_words <- function(fit, design, term, found, words) {
       )
     },
     ".",
+    if (nrow(rows) == 0) trend_words(fit, design, column, words),
     if (curve || nrow(rows) > 1) level_mean_words(fit, design, name, words),
     if (found && nrow(rows) > 1) pair_words(rows, words)
   )
@@ -214,20 +236,13 @@ interaction_words <- function(fit, design, term, found, words) {
     return(paste0(size, "."))
   }
   where <- vapply(rows$at, words$cell, "")
-  sizes <- abs(rows$estimate)
-  ends <- c(which.max(sizes), which.min(sizes))
-  pairs <- !anyNA(rows$p.adjusted)
   clear <- contrast_p(rows) < 0.05
-  shape <- if (pairs) {
-    ""
-  } else if (length(unique(sign(rows$estimate[clear]))) > 1) {
-    paste(": the effect of", words$label(rows$effect[[1]]), "changed direction")
-  } else {
-    sprintf(
-      ": the effect of %s was %s for %s%s for %s",
-      words$label(rows$effect[[1]]),
-      if (nrow(rows) == 2) "stronger" else "strongest", where[[ends[[1]]]],
-      if (nrow(rows) == 2) " than" else ", and weakest", where[[ends[[2]]]]
+  nested <- !is.na(nested_words(design$coding, words)[[term]])
+  shape <- if (!nested && anyNA(rows$p.adjusted)) {
+    paste0(
+      ": ", if (has_latent_scale(fit)) "on the latent scale, ",
+      "the effect of ", words$label(rows$effect[[1]]), " ",
+      shape_words(rows$estimate, clear, where)
     )
   }
   each <- sprintf(
@@ -244,4 +259,36 @@ interaction_words <- function(fit, design, term, found, words) {
     )
   }
   paragraph(paste0(size, shape, "."), each)
+}
+
+# How some simple effects differ. `where` says what each is for.
+shape_words <- function(estimate, clear, where) {
+  ends <- where[c(which.max(abs(estimate)), which.min(abs(estimate)))]
+  if (length(unique(sign(estimate[clear]))) > 1) {
+    "changed direction"
+  } else if (length(estimate) == 2) {
+    paste("was stronger for", ends[[1]], "than for", ends[[2]])
+  } else {
+    paste0("was strongest for ", ends[[1]], ", and weakest for ", ends[[2]])
+  }
+}
+
+# The trends of an orthogonal polynomial, or `NULL` for any other column.
+trend_words <- function(fit, design, column, words) {
+  x <- design$frame[[column]]
+  if (!grepl("^(stats::)?poly[(]", column) || grepl("raw", column) ||
+    !ncol(x) %in% 2:3) {
+    return(NULL)
+  }
+  given <- vctrs::new_data_frame(n = ncol(x) + 1L)
+  given[[column]] <- rbind(0, diag(ncol(x)))
+  steps <- cbind(-1, diag(ncol(x))) %*% averaged_rows(design, given)
+  rows <- contrast_table(fit, cbind(0, steps %*% design$coding$basis), 0.95)
+  rows$p.adjusted <- NA
+  way <- ifelse(rows$estimate > 0, "positive", "negative")
+  paste0(
+    " The ", c("linear", "quadratic", "cubic")[seq_along(way)], " trend was ",
+    ifelse(rows$p.value < 0.05, way, "not clear"), ", ", words$test(rows), ".",
+    collapse = ""
+  )
 }

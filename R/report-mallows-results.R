@@ -17,6 +17,9 @@ report_task <- function(k, fit, style) {
     } else {
       report_camps(task, where, quoted)
     },
+    if (is.null(task$camps) && any(fit$settings$camps > 1)) {
+      "One order did as well as several camps."
+    },
     report_conflicts(conflict_table(task), quoted),
     if (!has_converged(task$diagnostics)) {
       paste0(

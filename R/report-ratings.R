@@ -148,8 +148,8 @@ report_caveats <- function(fit) {
     stray = "Some ratings lay far from all the others, and were kept.",
     confounded_run = "The conditions were confounded with the order of the
                       runs.",
-    confounded_order = "Most participants met the conditions at the same points
-                        of the session, so their effects are confounded with
+    confounded_order = "Most participants met some conditions at the same points
+                        of the session, so those effects are confounded with
                         trial order.",
     fixed_order = "Participants saw the stimuli in the same order, so
                    sequential effects are confounded with the stimuli.",

@@ -56,6 +56,8 @@ Contrasts are on the latent scale of the fit's \code{family}, so that the ends o
 the rating scale cannot make an interaction. Unless that is \code{"gaussian"}, a
 contrast is not the difference of its two means, and is often larger.
 
+A spline or polynomial has means, but no contrasts of its own.
+
 An interaction's simple effects are those of its first covariate, or else of
 its first factor with two levels, or else of its first factor. For others,
 reorder the formula, or use emmeans: see \code{\link[=fixef.i3_mixed]{fixef.i3_mixed()}}.

@@ -8,8 +8,8 @@ headings <- c(
   se = "*SE*", std.error = "*SE*", df = "*df*", df1 = "*df*~1~",
   df2 = "*df*~2~", d = "*d*", p.value = "*p*", p.adjusted = "Adjusted *p*",
   baseline = "Raw", norm = "Norm", lower = "95% CI", upper = "95% CI",
-  conf.low = "95% CI", conf.high = "95% CI", truth_lower = "Truth",
-  truth_upper = "Truth", position = "Position", camp = "Camp",
+  conf.low = "95% CI", conf.high = "95% CI", truth_lower = "Predicted",
+  truth_upper = "Predicted", position = "Position", camp = "Camp",
   group = "Group", share = "Share", set = "Set", score = "Score"
 )
 
@@ -85,8 +85,15 @@ apa_table <- function(x, title, columns = names(x), note = NULL,
     shown, max_rows = max_rows, headings = c(own[own != ""], headings),
     columns = unname(columns)
   )
-  cat(with_widths(with_minus(strsplit(table, "\n")[[1]])), sep = "\n")
-  say_note(note)
+  lines <- grep("^[|]", strsplit(table, "\n")[[1]], value = TRUE)
+  lines <- with_widths(with_minus(lines))
+  # Word keeps a table on one page, so a long one is set a page at a time.
+  body <- seq_along(lines)[-(1:2)]
+  page <- if (knitr::is_html_output()) 0 * body else (body + 7) %/% 38
+  for (k in unique(page)) {
+    cat("\n", lines[c(1, 2, body[page == k])], "", sep = "\n")
+    say_note(if (k == max(page)) note)
+  }
 }
 
 # A sorted table, whole if it takes a few pages, and otherwise its two ends.
@@ -103,8 +110,7 @@ ranked_table <- function(x, title, columns, note = NULL, decimals) {
 # The dashes under the headings set the columns' widths. Numbers get all that
 # they need, and text shares the rest of a line of 93 digits.
 with_widths <- function(lines) {
-  rows <- grep("^[|]", lines)
-  cells <- do.call(rbind, strsplit(lines[rows], "|", fixed = TRUE))
+  cells <- do.call(rbind, strsplit(lines, "|", fixed = TRUE))
   cells <- gsub("&(nbsp|#91|#93);", ".", trimws(cells[, -1, drop = FALSE]))
   cells <- gsub("&[#a-z0-9]+;", "x", cells)
   numeric <- endsWith(cells[2, ], ":")
@@ -121,7 +127,7 @@ with_widths <- function(lines) {
   whole <- pmax(width, size(cells[1, ]) + 3)
   dashes <- strrep("-", round(4 * if (sum(whole) <= 93) whole else width))
   rules <- ifelse(numeric, paste0(dashes, ":"), paste0(":", dashes))
-  replace(lines, rows[[2]], paste0("|", paste(rules, collapse = "|"), "|"))
+  replace(lines, 2, paste0("|", paste(rules, collapse = "|"), "|"))
 }
 
 # The plot's own caption becomes the note.
@@ -192,7 +198,13 @@ exclusions_text <- function(rows) {
     } else {
       paste0(" (", about$reason, ")")
     },
-    "."
+    ".",
+    if (!is.null(about$held)) {
+      paste0(
+        " So that each trial kept its predecessors, ",
+        counted(about$held, "excluded rating"), " counted as missing."
+      )
+    }
   )
 }
 

@@ -35,7 +35,40 @@ read_rows <- function(params, file = params$file, filter = params$filter,
     people = vctrs::vec_unique_count(who[gone, , drop = FALSE]),
     others = sum(!kept & !gone), filter = filter,
     reason = given(params$filter_reason)
-  ))
+  ), places = held_places(rows, kept, params))
+}
+
+# A trial that the filter removes still came before the next one. So its row is
+# kept, with no rating, unless it is no trial of a remaining series: another
+# screen with no rating, or another row of a trial that remains.
+held_places <- function(rows, kept, params) {
+  named <- function(roles) intersect(unlist(params[roles]), names(rows))
+  if (all(kept) || length(named(c("rating", "stimulus"))) < 2) {
+    return(NULL)
+  }
+  series <- data.frame(rows[named(c("participant", "run"))], all = 1)
+  trial <- data.frame(series, at = if (length(named("trial")) > 0) {
+    rows[[params$trial]]
+  } else {
+    vctrs::vec_identify_runs(rows[[params$stimulus]])
+  })
+  rating <- suppressWarnings(as.double(as.character(rows[[params$rating]])))
+  held <- !is.na(rating) & !is.na(rows[[params$stimulus]]) &
+    !is.na(trial$at) & vctrs::vec_in(series, series[kept, , drop = FALSE]) &
+    !vctrs::vec_in(trial, trial[kept, ])
+  held[held] <- !duplicated(trial[held, ])
+  rows[[params$rating]][held] <- NA
+  if (any(held)) rows[kept | held, ]
+}
+
+# The result of read_rows(), with the trials that only hold a place.
+in_sequence <- function(rows) {
+  whole <- attr(rows, "places")
+  if (is.null(whole)) {
+    return(rows)
+  }
+  dropped <- structure(attr(rows, "dropped"), held = nrow(whole) - nrow(rows))
+  structure(whole, dropped = dropped)
 }
 
 # Reshapes a row for each person with `convert`, and keeps their other columns.
@@ -75,7 +108,7 @@ read_ratings <- function(params, example) {
     arguments$range <- as.double(listed(params$range))
   }
   raters <- rlang::inject(judgr::screen_raters(trials, !!!arguments))
-  list(trials = trials, arguments = arguments, raters = raters)
+  list(trials = in_sequence(trials), arguments = arguments, raters = raters)
 }
 
 read_orderings <- function(params, file = params$file, filter = params$filter) {

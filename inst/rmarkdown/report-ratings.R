@@ -16,9 +16,9 @@ flagged_table <- function(study) {
     flagged$reason <- gsub(" -", " \u2212", flagged$reason)
     apa_table(
       flagged, "Flagged Participants",
-      c("participant", Ratings = "n", "reason"),
+      c("participant", "reason", Ratings = "n"),
       "Agreement is the correlation with the other participants' mean ratings.",
-      max_rows = 25
+      max_rows = 200
     )
   }
 }
@@ -184,7 +184,8 @@ norms_table <- function(fit, norms) {
 variances_table <- function(fit) {
   parts <- as.data.frame(judgr::VarCorr(fit))
   parts <- parts[is.na(parts$var2), ]
-  parts$grp <- term_text(parts$grp)
+  parts$var1[parts$grp %in% c("scale", "shared_taste", "drift")] <- NA
+  parts$grp <- term_text(sub("^shared_taste$", "shared taste", parts$grp))
   effect <- sub("(Intercept)", "intercept", parts$var1, fixed = TRUE)
   parts$var1 <- term_text(sub("[.]([0-9]+)$", ", contrast \\1", effect))
   parts$sd <- parts$sdcor

@@ -179,3 +179,32 @@ test_that("means that are not the raw ones say why", {
   data$rating <- data$rating + 0.3 * data$age
   expect_match(results(fit_to(data, ~ verb + age)), "differed from the raw")
 })
+
+test_that("a nested term is no interaction, and a polynomial has its trends", {
+  text <- results(fit_to(likert, ~ mood / verb))
+  expect_match(text, "effect of verb within mood, F\\(3, ")
+  expect_no_match(text, "interaction|strongest")
+  rows <- condition_contrasts(fit_to(likert, ~ factor(aim) / verb))
+  expect_identical(rows$type, c("main", "simple", "simple"))
+  data <- three_way()
+  data$rating <- data$rating - (data$age - 40)^2 / 50
+  fit <- fit_to(data, ~ poly(age, 2))
+  expect_match(results(fit), paste0(
+    "quadratic trend was negative, t[^=]*= ",
+    format_fixed(condition_effects(fit)$statistic[[2]])
+  ))
+})
+
+test_that("a covariate's values are neither cells nor free to stretch", {
+  data <- three_way()
+  data$rating <- (data$rating > 4 | data$participant == 1) + 0
+  data$age[data$participant == 1] <- 41.5
+  kinds <- function(data) doubts(fit_to(data, ~age))$kind
+  expect_false("separated" %in% kinds(data))
+  expect_true("separated" %in% kinds(transform(data, rating = (age > 40) + 0)))
+  pain <- read.csv(real_data("ratings", "pain_woo.csv"))
+  fit <- quietly(i3_mixed(pain, conditions = ~truth, run = block, h = 2))
+  means <- condition_means(fit)
+  raw <- tapply(pain$rating, pain$truth, mean, na.rm = TRUE)[paste(means$truth)]
+  expect_true(all(means$conf.low < raw & raw < means$conf.high))
+})

@@ -143,7 +143,7 @@ test_that("an effect that the means reverse is doubted and worded so", {
   expect_true("scale_dependent" %in% doubts(fit)$kind)
   expect_match(
     report_text(fit)[["results"]],
-    "latent points higher.*raw ratings were 0[.][0-9]+ points lower"
+    "typical ratings, though not their mean, were higher"
   )
 })
 
@@ -213,7 +213,7 @@ test_that("several unequal groups get Welch's F, and a covariate its own t", {
   test <- condition_tests(fit)
   expect_equal(test$statistic, welch$statistic[["F"]], tolerance = 0.05)
   expect_equal(test$df2, welch$parameter[[2]], tolerance = 0.15)
-  expect_match(report_text(fit)[["methods"]], "conditions differed in size")
+  expect_match(report_text(fit)[["methods"]], "unequal numbers of ratings")
 
   expect_equal(
     condition_effects(update(fit, conditions = ~x))$statistic,

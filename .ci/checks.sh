@@ -83,6 +83,16 @@ check_site() {
 # The README's command.
 check_tests() { Rscript tools/test.R; }
 
+# The same with the long simulations, which every other check skips. The reason
+# for a skip is that of skip_if_quick().
+check_slow_tests() {
+  JUDGR_SLOW_TESTS=true Rscript tools/test.R | tee "$work/slow_tests.out"
+  if grep -q JUDGR_SLOW_TESTS "$work/slow_tests.out"; then
+    echo "tests were skipped for being slow"
+    return 1
+  fi
+}
+
 check_lint() {
   use_build plain
   Rscript .ci/lint.R

@@ -1,5 +1,6 @@
 # Installs what is missing, builds this checkout into a temporary library and
 # runs its tests: Rscript tools/test.R [pattern of test files]
+# With JUDGR_SLOW_TESTS=true, it runs the long simulations too.
 source("tools/setup.R")
 install_missing(requirements("Suggests")[c("testthat", "callr")])
 

@@ -21,6 +21,7 @@ test_that("a crowd of mixed ability is one camp", {
 })
 
 test_that("real camps and their members do not depend on the seed", {
+  skip_if_quick()
   cars <- read.csv(real_data("rankings", "cars.csv.gz"))
   fits <- lapply(1:2, function(seed) {
     withr::with_seed(seed, {

@@ -34,7 +34,15 @@ test_that("a fit of format 2 still tells of its camps", {
   expect_identical(doubts(old), doubts(fit))
 })
 
+test_that("camps that only reorder nearly tied items are doubted", {
+  withr::local_seed(1)
+  fit <- quick_fit(spaced_crowds(100, 2), camps = 3)
+  expect_true("camps_unclear" %in% doubts(fit)$kind)
+  expect_match(report_text(fit)[["results"]], "need not be kinds of people")
+})
+
 test_that("nearly tied items are not taken for kinds of people", {
+  skip_if_quick()
   withr::local_seed(1)
   kinds <- replicate(6, simplify = FALSE, {
     data <- spaced_crowds(100, 2)

@@ -21,6 +21,7 @@ test_that("chains share their time between summits as the posterior does", {
 })
 
 test_that("every search of real goals reaches the same height", {
+  skip_if_quick()
   data <- read.csv(real_data("rankings", "goals_german.csv"))
   task <- quick_fit(data, draws = 4, shared_error = 0)$tasks[[1]]
   task <- list(witnesses = merge_answers(task$witnesses), model = task$model)
@@ -31,6 +32,7 @@ test_that("every search of real goals reaches the same height", {
 })
 
 test_that("camps of long lists are found and mix", {
+  skip_if_quick()
   withr::local_seed(1)
   orders <- list(letters[1:20], letters[c(11:20, 1:10)])
   data <- camped(orders, c(20, 15), 0.6)

@@ -124,6 +124,7 @@ test_that("a list with the better items on the left shows no side bias", {
 })
 
 test_that("a chain of neighbours is neither flattened nor a side bias", {
+  skip_if_quick()
   set.seed(1)
   truth <- 1:20 / 2 - 5.25
   found <- do.call(rbind, lapply(rep(c(0, 0.5), 8), function(flip) {
@@ -203,6 +204,7 @@ test_that("judges who choose in reverse are named", {
 })
 
 test_that("intervals cover the truth, with judges who differ", {
+  skip_if_quick()
   covered <- vapply(1:30, function(seed) {
     data <- chosen_at(seed, sd_discrimination = 0.4)
     found <- item_scores(pairs_fit(data))
@@ -316,6 +318,7 @@ test_that("print, prose and plots show the fit's numbers", {
 })
 
 test_that("real studies give their published reliabilities", {
+  skip_if_quick()
   read <- function(name) read.csv(real_data("choices", paste0(name, ".csv.gz")))
   clark <- reliability(quiet_input(pairs_fit(read("pairs_clark"))), times = 10)
   expect_lt(max(abs(clark$estimate[-2] - c(0.958, 0.980))), 0.01)

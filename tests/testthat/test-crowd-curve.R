@@ -36,6 +36,7 @@ test_that("a seed fixes the result, whatever the rows and other methods", {
 })
 
 test_that("curves do not depend on the workers", {
+  skip_if_quick()
   expect_same_under_plans(function() {
     crowd_curve(bus, sim_events_truth, 1:4, prior = expected, times = 3)
   })
@@ -83,6 +84,7 @@ test_that("bad arguments are refused before any fit", {
 })
 
 test_that("an interrupt stops a curve", {
+  skip_if_quick()
   expect_interruptible(
     function() sim_events[sim_events$task == "bus", ],
     function(data) crowd_curve(data, sim_events_truth, times = 1e4),

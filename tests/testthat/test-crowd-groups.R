@@ -37,6 +37,7 @@ test_that("the worst come first, and equally bad people take turns", {
 })
 
 test_that("short chains score as full fits do", {
+  skip_if_quick()
   withr::local_seed(4)
   data <- events_of("bus")
   data <- data[data$participant <= 6, ]

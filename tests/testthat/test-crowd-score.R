@@ -1,4 +1,5 @@
 test_that("a score equals what the public pieces give", {
+  skip_if_quick()
   withr::local_seed(1)
   data <- events_of("yogurt")
   truth <- events_of("yogurt", sim_events_truth)$item

@@ -57,6 +57,7 @@ test_that("so has a simple effect, and a cell's mean", {
 })
 
 test_that("many levels are tested at the 5% level, and keep their power", {
+  skip_if_quick()
   skip_on_cran()
   p <- vapply(1:80, function(seed) {
     # With one rating in each level, slopes cannot be told from error.
@@ -72,6 +73,7 @@ test_that("many levels are tested at the 5% level, and keep their power", {
 })
 
 test_that("groups do not count their people's scatter again", {
+  skip_if_quick()
   data <- one_level_varies(3, 6, people = 200)
   data$class <- data$participant %% 50
   fit <- plain_mixed(data, conditions = ~level, groups = class, h = 0)

@@ -37,6 +37,7 @@ test_that("effects are lme4's, and their test is that of an ANOVA", {
 })
 
 test_that("intervals hold the truth, and noisy raters do not seem to differ", {
+  skip_if_quick()
   skip_on_cran()
   covered <- sapply(1:30, function(seed) {
     data <- own_effects(seed, 0.6)

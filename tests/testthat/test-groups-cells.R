@@ -14,6 +14,7 @@ age_cells <- function(data) {
 }
 
 test_that("a few reversed people at a covariate's end differ in order", {
+  skip_if_quick()
   withr::local_seed(1)
   p <- replicate(10, {
     age_p(aged(list(letters[1:8], letters[8:1]), c(88, 12), 0.7))
@@ -42,6 +43,7 @@ test_that("a change is found within groups that hold opposite orders", {
 })
 
 test_that("even four reversed people are not called poor judges", {
+  skip_if_quick()
   withr::local_seed(1)
   p <- replicate(10, {
     data <- aged(list(letters[1:8], letters[8:1]), c(76, 4), 1)

@@ -20,6 +20,7 @@ test_that("a difference in order is found, with the item that moved", {
 })
 
 test_that("a difference in ability is not taken for one in order", {
+  skip_if_quick()
   withr::local_seed(1)
   p <- replicate(20, {
     compared(camped(list(usual, usual), c(15, 30), c(0.25, 1)))$p.value
@@ -29,6 +30,7 @@ test_that("a difference in ability is not taken for one in order", {
 })
 
 test_that("equal groups with unequal lists raise few false alarms", {
+  skip_if_quick()
   withr::local_seed(1)
   p <- replicate(40, {
     data <- camped(list(usual, usual), c(12, 24), 0.5)
@@ -80,6 +82,7 @@ test_that("shifts are the differences between the groups' mean positions", {
 })
 
 test_that("opposite orders differ in order, and not in ability", {
+  skip_if_quick()
   withr::local_seed(1)
   for (sizes in list(c(30, 15), c(20, 20))) {
     p <- replicate(12, {
@@ -93,6 +96,7 @@ test_that("opposite orders differ in order, and not in ability", {
 })
 
 test_that("a small group is not flattered by its own order", {
+  skip_if_quick()
   withr::local_seed(1)
   found <- replicate(25, {
     data <- camped(list(usual, usual), c(5, 40), 0.5)
@@ -103,6 +107,7 @@ test_that("a small group is not flattered by its own order", {
 })
 
 test_that("guessers among real people change agreement, and not the order", {
+  skip_if_quick()
   withr::local_seed(1)
   data <- read.csv(real_data("rankings", "sushi.csv.gz"))
   data <- data[data$participant <= 1200, ]
@@ -160,6 +165,7 @@ test_that("each of two factors is tested with the other allowed for", {
 })
 
 test_that("lists that differ by chance are no effect of their condition", {
+  skip_if_quick()
   withr::local_seed(1)
   data <- do.call(rbind, lapply(1:12, function(task) {
     cbind(mallows_simulate(usual, 20, exp(rnorm(1, -0.5, 0.6))), task = task)
@@ -172,7 +178,20 @@ test_that("lists that differ by chance are no effect of their condition", {
   expect_lte(sum(p < 0.05), 4)
 })
 
+test_that("a condition between lists is found where its lists are easier", {
+  withr::local_seed(1)
+  data <- do.call(rbind, lapply(1:6, function(task) {
+    easy <- task > 3
+    cbind(mallows_simulate(usual, 20, 0.3 + easy), task = task, easy = easy)
+  }))
+  fit <- quick_fit(data, task = task, chains = 1, draws = 10)
+  found <- compare_groups(fit, easy, 19, truth = usual)
+  expect_lt(found$p.value[[2]], 0.01)
+  expect_match(report_text(found)[["methods"]], "and between tasks")
+})
+
 test_that("Gasser and Davachi's predictable lists are recalled better", {
+  skip_if_quick()
   data <- read.csv(real_data("rankings", "memory_gasser.csv.gz"))
   truth <- read.csv(real_data("rankings", "memory_gasser_truth.csv.gz"))
   fit <- quietly(quick_fit(
@@ -200,6 +219,7 @@ test_that("a group too small for an order of its own is left out, and said", {
 })
 
 test_that("noise over unevenly spaced items is no difference in order", {
+  skip_if_quick()
   withr::local_seed(1)
   p <- replicate(25, compared(spaced_crowds(c(100, 100), c(1, 3)))$p.value)
   expect_lte(sum(p[1, ] <= 0.05), 3)

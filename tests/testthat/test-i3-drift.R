@@ -10,6 +10,7 @@ test_that("i3_fit() does not pass drift off as carry-over", {
 })
 
 test_that("the check holds under drift of any kind, and finds either pull", {
+  skip_if_quick()
   rate <- function(...) {
     mean(vapply(1:40, function(seed) {
       is_beyond_drift(

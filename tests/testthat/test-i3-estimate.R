@@ -31,6 +31,7 @@ test_that("the objective never rises", {
 })
 
 test_that("the paper's artificial data are recovered better than it reports", {
+  skip_if_quick()
   fixed <- function(data) i3_fit(data, h = 1, ridge = 0.01)
   expect_gt(gain_over(1:50, fixed, 10, 2, 1, process = "paper"), 80)
   expect_gt(gain_over(1:50, fixed, 10, 5, 3, process = "paper"), 99)

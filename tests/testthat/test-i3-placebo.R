@@ -1,4 +1,5 @@
 test_that("a real effect beats every shuffle", {
+  skip_if_quick()
   withr::local_seed(1)
   for (model in list(i3_fit, i3_mixed)) {
     result <- i3_placebo(model(sim_morality[1:1500, ], h = 0:2), times = 19)
@@ -9,6 +10,7 @@ test_that("a real effect beats every shuffle", {
 })
 
 test_that("p values are uniform without an effect", {
+  skip_if_quick()
   withr::local_seed(1)
   p <- replicate(60, {
     # Unlike i3_design()'s, these orders are as free as the shuffles.

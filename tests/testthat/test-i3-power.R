@@ -21,7 +21,23 @@ test_that("simulated experiments have the design and the effect asked for", {
   expect_error(i3_simulate(effect = 1), "needs a `condition`")
 })
 
+test_that("planned power is a paired t test's where only people differ", {
+  withr::local_seed(1)
+  data <- i3_simulate(10, 2, 30,
+    condition = "within", w = 0, g = 0, sd_effect_people = 1.5
+  )
+  pilot <- plain_mixed(data, conditions = ~condition, h = 0)
+  plan <- i3_plan(pilot, participants = c(30, 60), effect = 0.7, times = 6)
+  means <- tapply(data$rating, data[c("participant", "condition")], mean)
+  paired <- stats::power.t.test(
+    c(30, 60), 0.7, stats::sd(means[, 2] - means[, 1]), type = "paired"
+  )
+  expect_lt(max(abs(plan$power - paired$power)), 0.12)
+  expect_equal(ggplot2::layer_data(autoplot(plan), 3)$y, plan$power)
+})
+
 test_that("planned power is the share of studies that find the effect", {
+  skip_if_quick()
   withr::local_seed(1)
   study <- function(people) {
     data <- i3_simulate(10, 2, people,

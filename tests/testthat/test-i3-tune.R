@@ -22,6 +22,7 @@ test_that("the winner is refitted to all the trials", {
 })
 
 test_that("tuning does no harm without an effect, and helps with one", {
+  skip_if_quick()
   expect_gt(gain_over(1:20, i3_fit, 30, 2, 40, w = 0, g = 0), -2)
   expect_gt(gain_over(1:10, i3_fit, 30, 2, 40), 5)
 })

@@ -93,6 +93,7 @@ test_that("splits that cannot be scored are refused", {
 })
 
 test_that("held-out gains on real data meet their targets", {
+  skip_if_quick()
   gains <- function(fit, train) i3_validate(fit, train = train)$reduction
   prices <- real_ratings("prices_furl")
   expect_gt(gains(i3_fit(prices), 150)[[1]], 7)

@@ -45,5 +45,6 @@ test_that("too many items are refused before they are split", {
 })
 
 test_that("random cells read back, and damaged ones fail cleanly", {
+  skip_if_quick()
   expect_identical(failing_seeds("cells", 1:30), integer())
 })

@@ -9,6 +9,7 @@ quick_i3 <- function(data, ...) {
 }
 
 test_that("a code among ratings stops the fit, and na removes it", {
+  skip_if_quick()
   for (code in c(-99, -9, -1, 9, 99, 999)) {
     for (share in c(0.005, 0.3)) {
       data <- likert(code, share)

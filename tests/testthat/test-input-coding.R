@@ -34,9 +34,10 @@ some_terms <- list(
   c("ends", "as.numeric(ends)", "scale(ends)", "I(ends^2)")
 )
 
-test_that("any formula gives lm()'s estimates, and predicts any part alike", {
+# Checks a random formula for each seed, and says how many were refused.
+fit_formulas <- function(seeds) {
   refused <- 0
-  for (seed in 1:60) {
+  for (seed in seeds) {
     withr::local_seed(seed)
     data <- typed_study()
     terms <- unlist(lapply(sample(some_terms, sample(3, 1)), sample, 1))
@@ -66,5 +67,14 @@ test_that("any formula gives lm()'s estimates, and predicts any part alike", {
       )
     }
   }
-  expect_lt(refused, 15)
+  refused
+}
+
+test_that("any formula gives lm()'s estimates, and predicts any part alike", {
+  skip_if_quick()
+  expect_lt(fit_formulas(1:60), 15)
+})
+
+test_that("so do the first few of those formulas", {
+  expect_lt(fit_formulas(1:10), 10)
 })

@@ -96,5 +96,6 @@ test_that("a small file that implies a vast table is refused", {
 })
 
 test_that("random tables read back, and damaged ones fail cleanly", {
+  skip_if_quick()
   expect_identical(failing_seeds("tables", 1:40), integer())
 })

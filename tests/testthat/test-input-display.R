@@ -51,5 +51,6 @@ test_that("an order that could be read in two ways is refused", {
 })
 
 test_that("random surveys read back, and damage loses no rating", {
+  skip_if_quick()
   expect_identical(failing_seeds("display_orders", 1:20), integer())
 })

@@ -1,4 +1,5 @@
 test_that("every shape of random orderings gives the same rankings", {
+  skip_if_quick()
   withr::local_seed(2)
   for (case in replicate(10, random_orderings(), simplify = FALSE)) {
     width <- length(case$items)

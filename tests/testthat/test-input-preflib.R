@@ -73,6 +73,7 @@ test_that("absurd sizes are refused", {
 })
 
 test_that("random files read back, and damaged ones fail cleanly", {
+  skip_if_quick()
   expect_identical(failing_seeds("preflib", 1:40), integer())
 })
 

@@ -9,6 +9,7 @@ test_that("accuracy is the share of pairs that are right", {
 })
 
 test_that("it means the same for short lists, and its intervals cover", {
+  skip_if_quick()
   withr::local_seed(1)
   data <- mallows_simulate(20, 600, 0.3)
   expected <- mean(person_accuracy(quick_fit(data, draws = 5), truth)$accuracy)

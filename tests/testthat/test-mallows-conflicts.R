@@ -6,7 +6,18 @@ witnessed <- function(events) {
   )
 }
 
+test_that("an item that the witnesses moved is named", {
+  withr::local_seed(1)
+  expect_warning(
+    fit <- witnessed(script[c(1, 3:9, 2, 10)]),
+    class = "judgr_warning_item_conflict"
+  )
+  conflict <- subset(tidy(fit, "conflicts"), item == "b")
+  expect_true(conflict$witnesses >= 7 && conflict$prior == 2)
+})
+
 test_that("an unusual event is reported, and its interval reaches both", {
+  skip_if_quick()
   withr::local_seed(1)
   unusual <- script[c(1, 3:9, 2, 10)]
   expect_warning(witnessed(unusual), class = "judgr_warning_item_conflict")
@@ -21,6 +32,7 @@ test_that("an unusual event is reported, and its interval reaches both", {
 })
 
 test_that("usual events raise no conflict", {
+  skip_if_quick()
   withr::local_seed(1)
   found <- replicate(20, nrow(tidy(quietly(witnessed(script)), "conflicts")))
   expect_lte(mean(found > 0), 0.1)

@@ -36,6 +36,7 @@ test_that("items that the data cannot separate are flagged", {
 })
 
 test_that("labels do not settle a tie", {
+  skip_if_quick()
   data <- long_orderings(rbind(1:2, 2:1))
   first <- sapply(1:30, function(seed) {
     consensus(withr::with_seed(seed, quick_fit(data)))$item[[1]]

@@ -25,6 +25,7 @@ test_that("the screen finds the one item on which the chains disagree", {
 })
 
 test_that("an item that camps put at opposite ends shows it under any seed", {
+  skip_if_quick()
   answers <- rbind(1:12, c(12, 1:11))[rep(1:2, 40), ]
   for (seed in 1:4) {
     fit <- withr::with_seed(seed, quietly(mallows_fit(long_orderings(answers))))

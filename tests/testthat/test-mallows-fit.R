@@ -9,6 +9,7 @@ test_that("a seed fixes the fit, whatever the order of the rows", {
 })
 
 test_that("renaming and reversing change results only as they should", {
+  skip_if_quick()
   for (seed in 1:4) {
     withr::local_seed(seed)
     answers <- rmallows(sample(2:12, 1), 1:6, 0.6)
@@ -133,7 +134,8 @@ test_that("a fit to 3,000 people holds nothing of the size people x draws", {
   expect_gt(cor(abilities(many)$theta, data$theta[data$position == 1]), 0.2)
 })
 
-test_that("degenerate data give finite results or a classed error", {
+# Checks the fits to random degenerate data, and says how many were not refused.
+fit_degenerate <- function(times) {
   withr::local_seed(1)
   random_data <- function(n) {
     people <- sample(4, 1)
@@ -141,7 +143,7 @@ test_that("degenerate data give finite results or a classed error", {
     long_orderings(matrix(sample(values, people * n, TRUE), people))
   }
   fitted <- 0
-  for (i in 1:80) {
+  for (i in seq_len(times)) {
     n <- sample(5, 1)
     fit <- tryCatch(
       suppressWarnings(classes = "judgr_warning", quick_fit(
@@ -173,10 +175,20 @@ test_that("degenerate data give finite results or a classed error", {
     text <- c(capture.output(print(fit)), report_text(fit))
     expect_no_match(text, "\\b(NaN|NA)\\b")
   }
-  expect_gt(fitted, 30)
+  fitted
+}
+
+test_that("degenerate data give finite results or a classed error", {
+  skip_if_quick()
+  expect_gt(fit_degenerate(80), 30)
+})
+
+test_that("so do the first few of those data", {
+  expect_gt(fit_degenerate(12), 0)
 })
 
 test_that("chains and tasks do not depend on the workers", {
+  skip_if_quick()
   expect_same_under_plans(function() quick_fit(events("bus"))$tasks)
   expect_same_under_plans(function() {
     quick_fit(sim_events, task = task, prior = sim_events_prior)$tasks
@@ -184,6 +196,7 @@ test_that("chains and tasks do not depend on the workers", {
 })
 
 test_that("an interrupt stops sampling", {
+  skip_if_quick()
   refits <- function() nobs(mallows_fit(mallows_simulate())) == 28
   expect_interruptible(
     function() mallows_simulate(),

@@ -1,11 +1,8 @@
-test_that("the mode is as probable as the best order by enumeration", {
+expect_best_modes <- function(names, abilities = c("individual", "shared")) {
   withr::local_seed(1)
   orders <- all_positions(5)
-  names <- c(
-    "crowd", "camps", "one_prior", "prior_camps", "subsets", "top_prior"
-  )
   for (case in mallows_cases()[names]) {
-    for (ability in c("individual", "shared")) {
+    for (ability in abilities) {
       exact <- do.call(slow_posterior, c(case, ability = ability))
       prior <- if (length(exact) > 1) long_orderings(case[[2]])
       # So few draws that counting them would not find it.
@@ -20,6 +17,18 @@ test_that("the mode is as probable as the best order by enumeration", {
       }
     }
   }
+}
+
+test_that("the mode is as probable as the best order by enumeration", {
+  skip_if_quick()
+  expect_best_modes(c(
+    "crowd", "camps", "one_prior", "prior_camps", "subsets", "top_prior"
+  ))
+})
+
+test_that("it is so for one crowd, and for one witness with a prior", {
+  expect_best_modes("crowd", "individual")
+  expect_best_modes("one_prior", "shared")
 })
 
 test_that("a path between reversed orders takes one swap at a time", {

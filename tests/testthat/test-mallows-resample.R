@@ -10,6 +10,7 @@ test_that("residuals are scores less their mean at that distance", {
 })
 
 test_that("residuals have no bias that a large crowd would show", {
+  skip_if_quick()
   withr::local_seed(1)
   top <- subset(mallows_simulate(1:6, 3000, 1.2), position <= 2)
   some <- mallows_simulate(1:4, 3000, 1.2)
@@ -26,6 +27,7 @@ test_that("residuals have no bias that a large crowd would show", {
 })
 
 test_that("the model's own data are seldom resampled", {
+  skip_if_quick()
   withr::local_seed(1)
   resampled <- replicate(60, {
     data <- mallows_simulate(6, 60, 0.6, lambda = 4)

@@ -1,7 +1,18 @@
+# A prior group is slow to enumerate, so each such case is quick under one kind
+# of ability at most.
+slow_cases <- list(
+  individual = c(
+    "one_prior", "camps_prior", "prior_camps", "tight_link", "top_prior",
+    "subsets_prior"
+  ),
+  shared = c("crowd_prior", "one_prior", "prior_camps", "fixed")
+)
+
 for (ability in c("individual", "shared")) {
   cases <- mallows_cases()
   for (name in names(cases)) {
     test_that(paste("precedence equals enumeration:", name, ability), {
+      if (name %in% slow_cases[[ability]]) skip_if_quick()
       withr::local_seed(1)
       error <- do.call(enumeration_error, c(cases[[name]], ability = ability))
       expect_lt(error, 0.015)
@@ -10,6 +21,7 @@ for (ability in c("individual", "shared")) {
 }
 
 test_that("a large crowd, given by counts, equals enumeration", {
+  skip_if_quick()
   withr::local_seed(1)
   answers <- rbind(1:4, c(2, 1, 3, 4), c(1, 2, 4, 3), c(2, 1, 4, 3), 4:1)
   count <- c(300, 300, 301, 301, 30)
@@ -62,6 +74,7 @@ test_that("the mean theta of a crowd has its exact posterior", {
 })
 
 test_that("the ranks of true thetas among their draws are uniform", {
+  skip_if_quick()
   skip_on_cran()
   withr::local_seed(1)
   truncated <- function(median, lower, upper) {
@@ -84,6 +97,7 @@ test_that("the ranks of true thetas among their draws are uniform", {
 })
 
 test_that("a prior helps one witness with stereotyped events only", {
+  skip_if_quick()
   skip_on_cran()
   withr::local_seed(1)
   swaps <- function(prior_theta, theta_star) {
@@ -131,6 +145,7 @@ test_that("sampling by listed pairs agrees with sampling by all pairs", {
 })
 
 test_that("real crowds are closer to the truth than by their mean ranks", {
+  skip_if_quick()
   withr::local_seed(1)
   swaps <- function(name) {
     data <- read.csv(real_data("rankings", paste0(name, ".csv")))

@@ -109,6 +109,7 @@ test_that("the truth's intervals cover where errors are shared", {
 })
 
 test_that("the truth's intervals cover real general knowledge", {
+  skip_if_quick()
   withr::local_seed(1)
   truth <- read.csv(real_data("rankings", "lee_short_truth.csv"))
   data <- read.csv(real_data("rankings", "lee_short.csv"))

@@ -30,6 +30,7 @@ truth_words <- function(text) {
 }
 
 test_that("preferences are never described as right or wrong", {
+  skip_if_quick()
   withr::local_seed(1)
   data <- mallows_simulate(letters[1:5], 7, 2)
   tasks <- merge(data, data.frame(task = 1:7))
@@ -52,6 +53,7 @@ test_that("camps have no truth, whatever the shared error", {
 })
 
 test_that("orderings with a shared error are described against the truth", {
+  skip_if_quick()
   withr::local_seed(1)
   data <- mallows_simulate(letters[1:5], 7, 2)
   text <- all_text(quick_fit(data, prior = data))

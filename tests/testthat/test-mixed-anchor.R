@@ -14,6 +14,7 @@ test_that("the anchor moves each participant as a whole, and nothing else", {
 })
 
 test_that("the model as written is kept where it is right, however strong", {
+  skip_if_quick()
   for (seed in 1:3) {
     data <- simulate_seeded(seed, 30, 2, 20, w = c(-0.1, 0), g = c(0.45, 0.1))
     fit <- i3_mixed(data, h = 2)

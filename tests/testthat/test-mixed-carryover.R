@@ -31,6 +31,7 @@ test_that("the pull can depend on a number, in that number's units", {
 })
 
 test_that("a sham moderator is not found, though people differ in their pull", {
+  skip_if_quick()
   p <- sapply(1:40, function(seed) {
     data <- simulate_seeded(seed, 10, 4, 12, sd_susceptibility = 0.35)
     data$group <- data$participant > 6

@@ -45,6 +45,7 @@ test_that("no nearby parameters have a higher dense likelihood", {
 })
 
 test_that("known weights come back, with intervals that cover", {
+  skip_if_quick()
   runs <- sapply(1:12, function(seed) {
     data <- simulate_seeded(seed, 30, 2, 60)
     fit <- i3_mixed(data, h = 0:3)
@@ -75,6 +76,7 @@ test_that("lags that the runs are too short for are dropped or refused", {
 })
 
 test_that("weights are not shrunk by missing ratings", {
+  skip_if_quick()
   weights <- sapply(1:12, function(seed) {
     data <- simulate_seeded(seed, 20, 3, 50)
     data$rating[withr::with_seed(seed, sample(3000, 1000))] <- NA
@@ -114,6 +116,7 @@ test_that("a forecast is near the fitted likelihood, and is not shown as it", {
 })
 
 test_that("one model has one likelihood, by any path", {
+  skip_if_quick()
   varied <- list(sd_drift = 0.8, sd_scale = 0.4, sd_noise = 0.4)
   studies <- list(
     rlang::exec(simulate_seeded, 1, 20, 2, 20, !!!varied),

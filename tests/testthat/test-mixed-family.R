@@ -18,6 +18,7 @@ test_that("the family is chosen from the data, or named", {
 })
 
 test_that("an ordinal fit is clmm's", {
+  skip_if_quick()
   skip_if_not_installed("ordinal")
   data <- simulate_seeded(2, 30, 1, 30,
     w = 0, g = 0, condition = "within", effect = 0.8, sd_effect_people = 0.8,
@@ -148,6 +149,7 @@ test_that("an effect that the means reverse is doubted and worded so", {
 })
 
 test_that("luck seldom gives yes or no a spread, which would hide an effect", {
+  skip_if_quick()
   kept <- vapply(1:30, function(seed) {
     withr::local_seed(seed)
     data <- i3_design(24, 1, 24)
@@ -277,6 +279,7 @@ test_that("repeats that are copies leave impressions near the ratings", {
 })
 
 test_that("raters who stay at the floor do not cost the fit its scale use", {
+  skip_if_quick()
   data <- utils::read.csv(real_data("ratings", "prices_furl.csv"))
   people <- unique(data$participant)
   data <- data[!data$participant %in% withr::with_seed(3, sample(people, 25)), ]
@@ -295,6 +298,7 @@ test_that("a condition that is all at one end has an effect, and a doubt", {
 })
 
 test_that("ratings that are nearly all at one end have no carry-over", {
+  skip_if_quick()
   lags <- sapply(1:20, function(seed) {
     data <- withr::with_seed(seed, i3_design(20, 1, 20))
     data$rating <- 7 - withr::with_seed(seed, sample(400) <= 2 + seed %/% 2)

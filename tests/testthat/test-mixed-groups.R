@@ -21,6 +21,7 @@ grouped <- withr::with_seed(1, {
 })
 
 test_that("groups of every kind are lmerTest's", {
+  skip_if_quick()
   skip_on_cran()
   skip_if_not_installed("lmerTest")
   fit <- plain_mixed(grouped,

@@ -28,6 +28,7 @@ integrate_people <- function(fit, data, name, grid, density) {
 }
 
 test_that("stretches agree with quadrature of a dense likelihood", {
+  skip_if_quick()
   data <- simulate_seeded(1, 10, 2, 8, sd_scale = 0.6, sd_taste = 0.5)
   fit <- i3_mixed(data, h = 1, allow_for = "scale", anchor = "start")
   grid <- seq(-1, 3, 0.1)
@@ -42,6 +43,7 @@ test_that("stretches agree with quadrature of a dense likelihood", {
 })
 
 test_that("noise agrees with quadrature of a dense likelihood", {
+  skip_if_quick()
   data <- simulate_seeded(1, 10, 2, 8, sd_noise = 0.5)
   fit <- i3_mixed(data, h = 1, allow_for = "noise")
   grid <- exp(seq(-1.5, 2, 0.1))

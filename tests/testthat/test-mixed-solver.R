@@ -66,6 +66,7 @@ test_that("both solvers find a term to gain nearly the same", {
 })
 
 test_that("norms and their standard errors are the exact solver's", {
+  skip_if_quick()
   lists <- simulate_seeded(1, 25, 1, 75, sd_scale = 0.3)
   lists$stimulus <- paste(lists$participant %% 5, lists$stimulus)
   varied <- simulate_seeded(

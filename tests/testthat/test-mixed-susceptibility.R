@@ -46,6 +46,7 @@ test_that("a fit without susceptibilities says why", {
 })
 
 test_that("errors that persist do not upset the search", {
+  skip_if_quick()
   skip_on_cran()
   prices <- real_ratings("prices_furl")
   fit <- plain_mixed(prices, h = 10, susceptibility = "individual")

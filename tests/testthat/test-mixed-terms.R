@@ -19,6 +19,7 @@ test_that("runs match lme4", {
 })
 
 test_that("drift matches nlme's exponential correlation with a nugget", {
+  skip_if_quick()
   data <- simulate_seeded(2, 4, 25, 4,
     w = 0, g = 0, sd_drift = 1.5, drift_trials = 40, sd_level = 3
   )
@@ -70,6 +71,7 @@ simulated <- list(
 
 for (term in names(simulated)) {
   test_that(paste("auto finds", term, "and its intervals cover"), {
+    if (!term %in% c("scale", "noise")) skip_if_quick()
     # Drift leaves the weights less certain than the other terms do.
     runs <- sapply(seq_len(if (term == "drift") 10 else 3), function(seed) {
       data <- rlang::exec(
@@ -89,6 +91,7 @@ for (term in names(simulated)) {
 }
 
 test_that("auto keeps nothing that is not there, and is then the plain model", {
+  skip_if_quick()
   kept <- vapply(1:20, function(seed) {
     glance(i3_mixed(simulate_seeded(seed, 12, 2, 12), h = 2))$allow_for
   }, character(1))

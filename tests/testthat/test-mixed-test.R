@@ -20,12 +20,14 @@ found <- function(seeds, make) {
 no_pull <- function(...) i3_simulate(..., w = 0, g = 0)
 
 test_that("with no effect the test rejects rarely, but not never", {
+  skip_if_quick()
   rate <- found(1:200, function() no_pull(12, 2, 20))
   expect_gt(rate, 0.005)
   expect_lt(rate, 0.08)
 })
 
 test_that("raters who break the plain model are not taken for carry-over", {
+  skip_if_quick()
   expect_lte(found(1:40, function() with_walk(no_pull(20, 2, 15), 0.2)), 0.1)
   expect_lte(found(1:40, function() no_pull(30, 2, 1)), 0.1)
   expect_lte(found(1:40, function() no_pull(10, 2, 3)), 0.1)
@@ -56,6 +58,7 @@ test_that("people with opposite pulls are no evidence of a shared one", {
 })
 
 test_that("each lag's score is measured from its mean over shuffled orders", {
+  skip_if_quick()
   withr::local_seed(1)
   data <- no_pull(6, 1, 150, sd_scale = 0.5)
   data$rating[c(3, 20)] <- NA
@@ -78,6 +81,7 @@ test_that("each lag's score is measured from its mean over shuffled orders", {
 })
 
 test_that("shuffled real ratings have no carry-over", {
+  skip_if_quick()
   skip_on_cran()
   withr::local_seed(1)
   for (name in c("projection_tonhauser", "truthfulness_roitero")) {
@@ -91,6 +95,7 @@ test_that("shuffled real ratings have no carry-over", {
 })
 
 test_that("fillers that show the drift are not taken for a pull", {
+  skip_if_quick()
   reported <- sapply(1:15, function(seed) {
     data <- simulate_seeded(seed, 20, 1, 30,
       w = 0, g = 0, sd_drift = 1.5, sd_level = 2, condition = "within"

@@ -8,6 +8,7 @@ test_that("standard errors add a little to the dense posterior's", {
 })
 
 test_that("the weights' standard errors match their spread over studies", {
+  skip_if_quick()
   runs <- sapply(1:150, function(seed) {
     terms <- tidy(
       plain_mixed(simulate_seeded(seed, 12, 3, 15), h = 2)
@@ -19,6 +20,7 @@ test_that("the weights' standard errors match their spread over studies", {
 })
 
 test_that("intervals for norms cover the population's values", {
+  skip_if_quick()
   withr::local_seed(1)
   covered <- replicate(150, {
     norm <- stats::rnorm(12, 5, 1.5)
@@ -41,9 +43,11 @@ covers <- function(seeds, ...) {
 }
 
 test_that("intervals on the weights hold when people differ in them", {
+  skip_if_quick()
   expect_gt(covers(1:150, 10, 12, 8, sd_susceptibility = 0.4), 0.9)
 })
 
 test_that("a tiny study's intervals allow for its overfitting", {
+  skip_if_quick()
   expect_gt(covers(1:25, 30, 2, 1), 0.87)
 })

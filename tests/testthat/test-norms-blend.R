@@ -22,6 +22,7 @@ score_norms <- function(seeds, case, ...) {
 }
 
 test_that("norms at the floor are as good as plain means", {
+  skip_if_quick()
   at_floor <- function() {
     latent <- stats::rnorm(60, -1)
     data <- crossed(60, 40)
@@ -41,6 +42,7 @@ test_that("norms at the floor are as good as plain means", {
 })
 
 test_that("a stimulus that all put at the floor may yet get a high rating", {
+  skip_if_quick()
   found <- score_norms(1:12, function() {
     chance <- c(stats::rbeta(45, 1, 12), stats::runif(15, 0.2, 0.9))
     data <- crossed(60, 10)
@@ -65,6 +67,7 @@ test_that("lists that overlap are pointed out, and scattered gaps are not", {
 })
 
 test_that("lists with their own raters, or few links, keep their difference", {
+  skip_if_quick()
   for (links in c(0, 2, 20)) {
     found <- score_norms(1:8, function() {
       truth <- c(stats::rnorm(60, rep(c(3, 7), each = 30), 0.5), 5)
@@ -82,6 +85,7 @@ test_that("lists with their own raters, or few links, keep their difference", {
 })
 
 test_that("so does a small list beside a large one", {
+  skip_if_quick()
   found <- score_norms(1:10, function() {
     truth <- stats::rnorm(50, rep(c(3, 5.5), c(44, 6)), 0.7)
     data <- crossed(50, 28)
@@ -94,22 +98,30 @@ test_that("so does a small list beside a large one", {
   expect_gt(found$covered, 0.9)
 })
 
+read_aloud <- function() {
+  truth <- stats::rnorm(60, 5, 0.7)
+  data <- crossed(60, 30)
+  readers <- replicate(60, sample(10, 2))
+  data$speaker <- readers[cbind(1 + data$participant %% 2, data$stimulus)]
+  data$rating <- truth[data$stimulus] + normal_by(data$speaker, 0.8) +
+    stats::rnorm(1800, sd = 0.7)
+  list(data = data, truth = truth)
+}
+
+test_that("norms lose most of the speakers' part in a plain mean", {
+  expect_lt(score_norms(1:3, read_aloud, groups = "speaker")$error, 0.5)
+})
+
 test_that("norms average over the speakers who happened to read a word", {
+  skip_if_quick()
   # The ten speakers' mean is most of the error, so coverage needs many studies.
-  found <- score_norms(1:24, groups = "speaker", function() {
-    truth <- stats::rnorm(60, 5, 0.7)
-    data <- crossed(60, 30)
-    readers <- replicate(60, sample(10, 2))
-    data$speaker <- readers[cbind(1 + data$participant %% 2, data$stimulus)]
-    data$rating <- truth[data$stimulus] + normal_by(data$speaker, 0.8) +
-      stats::rnorm(1800, sd = 0.7)
-    list(data = data, truth = truth)
-  })
+  found <- score_norms(1:24, read_aloud, groups = "speaker")
   expect_lt(found$error, 0.5)
   expect_gt(found$covered, 0.88)
 })
 
 test_that("two lists whose groups differ in earnest lose little", {
+  skip_if_quick()
   # One group rates all 0.4 higher, the shared stimuli too, and so would more of
   # its kind. Raters differ enough within a group for that to pass for chance.
   found <- score_norms(1:10, function() {
@@ -126,6 +138,7 @@ test_that("two lists whose groups differ in earnest lose little", {
 })
 
 test_that("harsh raters do not lift a stimulus over those rated at the top", {
+  skip_if_quick()
   data <- utils::read.csv(real_data("studies", "relatedness_riviere.csv.gz"))
   fit <- quietly(i3_mixed(data))
   norms <- stimulus_norms(fit)
@@ -269,6 +282,7 @@ test_that("a fit from an earlier release keeps its norms, and says so", {
 })
 
 test_that("real raters at a ceiling get norms near their mean", {
+  skip_if_quick()
   data <- utils::read.csv(real_data("studies", "projection_tonhauser.csv.gz"))
   norms <- stimulus_norms(quietly(i3_mixed(data)))
   expect_true(all(norms$lower < norms$baseline & norms$baseline < norms$upper))

@@ -50,6 +50,7 @@ test_that("with gaps it is the squared correlation with the truth", {
 })
 
 test_that("noise scores near 0, and so do raters who differ only in level", {
+  skip_if_quick()
   withr::local_seed(1)
   data <- i3_design(400, 1, 12)
   data$rating <- stats::rnorm(nrow(data))

@@ -82,6 +82,7 @@ test_that("a truth that says nothing of the witnesses' pairs cannot be drawn", {
 })
 
 test_that("the bars agree with the text, whatever each person ordered", {
+  skip_if_quick()
   withr::local_seed(4)
   data <- long_positions(messy_positions(25, 6))
   for (unranked in c("last", "unknown")) {
@@ -95,6 +96,7 @@ test_that("the bars agree with the text, whatever each person ordered", {
 })
 
 test_that("the bars agree with the text on real partial lists", {
+  skip_if_quick()
   withr::local_seed(5)
   for (name in c("sherlock", "nba_deng")) {
     files <- real_data("rankings", paste0(name, c("", "_truth"), ".csv"))

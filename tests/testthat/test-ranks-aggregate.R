@@ -1,4 +1,5 @@
 test_that("rows, labels and direction change the result only as they should", {
+  skip_if_quick()
   withr::local_seed(1)
   for (method in rep(simple_methods, 6)) {
     positions <- t(replicate(sample(2:6, 1), sample(6)))

@@ -22,6 +22,7 @@ test_that("a scale is the slope on the norms, whatever shared taste takes", {
 })
 
 test_that("real raters who agree with the rest have a positive scale", {
+  skip_if_quick()
   data <- utils::read.csv(real_data("ratings", "prices_furl.csv"))
   traded <- 0
   for (first in c(0, 8, 16, 24)) {

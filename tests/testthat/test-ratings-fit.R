@@ -1,4 +1,5 @@
 test_that("row order, labels and scale change results only as they should", {
+  skip_if_quick()
   for (seed in 1:5) {
     for (model in list(i3_fit, i3_mixed)) {
       data <- ragged_ratings(seed, 8)
@@ -22,10 +23,11 @@ test_that("row order, labels and scale change results only as they should", {
   }
 })
 
-test_that("degenerate data give finite results or a classed error", {
+# Checks the fits to random degenerate data, and says how many were not refused.
+fit_degenerate <- function(times) {
   withr::local_seed(1)
   fitted <- 0
-  for (i in 1:300) {
+  for (i in seq_len(times)) {
     n <- sample(c(1:12, 40), 1)
     pool <- list(1:2, c(1, NA), c(1:5, NA), c(0, 0, 0, 1e9), stats::rnorm(n))
     data <- data.frame(
@@ -44,7 +46,16 @@ test_that("degenerate data give finite results or a classed error", {
     expect_true(all(is.finite(numbers)))
     expect_no_match(paste(printed(fit), report_text(fit)), "\\b(NaN|NA)\\b")
   }
-  expect_gt(fitted, 50)
+  fitted
+}
+
+test_that("degenerate data give finite results or a classed error", {
+  skip_if_quick()
+  expect_gt(fit_degenerate(300), 50)
+})
+
+test_that("so do the first few of those data", {
+  expect_gt(fit_degenerate(30), 0)
 })
 
 test_that("update() refits from the fit's own data", {

@@ -30,6 +30,7 @@ test_that("without bias or lapses, the curve is that of nls()", {
 })
 
 test_that("turning, mirroring, radians and the rows' order change nothing", {
+  skip_if_quick()
   whole <- transform(study, stimulus = round(stimulus), rating = round(rating))
   expected <- tidy(on_circle(whole, from = "both"))
   moved <- function(f, period = 180) {
@@ -47,6 +48,7 @@ test_that("turning, mirroring, radians and the rows' order change nothing", {
 })
 
 test_that("lapses and reversals do not shrink the pull", {
+  skip_if_quick()
   data <- reproduced(
     3, 12, 1200, 8, period = 360, peak = 45, sd_pull = 0, lapses = 0.25
   )
@@ -58,6 +60,7 @@ test_that("lapses and reversals do not shrink the pull", {
 })
 
 test_that("a jagged bias does not pass for a pull of the response", {
+  skip_if_quick()
   found <- vapply(1:12, function(seed) {
     data <- reproduced(seed, 8, 300, 0, sd_error = 3)
     data$rating <- 22.5 * round(data$rating / 22.5)
@@ -114,6 +117,7 @@ test_that("each level's error is that of its own noise", {
 })
 
 test_that("a small, varied group does not differ by its variety alone", {
+  skip_if_quick()
   p <- vapply(1:20, function(seed) {
     few <- reproduced(seed, 3, 100, sd_pull = 8, sd_error = 4)
     many <- reproduced(seed + 50, 12, 100, sd_pull = 0.2, sd_error = 4)
@@ -217,7 +221,20 @@ test_that("an estimated variance spreads the crossings as its integral does", {
   }
 })
 
+test_that("a plan of the pilot's size has the error of its people's mean", {
+  plan <- serial_plan(fit, c(10, 40), pull = 1.5)
+  ratio <- plan$std.error / (tidy(fit)$std.error / 1:2)
+  expect_lt(max(abs(ratio - 1)), 0.15)
+  # The search for the peak costs some of a plain t test's power.
+  plain <- stats::power.t.test(
+    plan$participants, 1.5, plan$std.error * sqrt(plan$participants),
+    type = "one.sample"
+  )$power
+  expect_true(all(plan$power < plain & plan$power > plain - 0.2))
+})
+
 test_that("the plan's power is that of simulated studies", {
+  skip_if_quick()
   pilot <- on_circle(reproduced(1, 150, 200, 1.5))
   plan <- serial_plan(pilot, 12, 200, pull = 1.5)
   found <- vapply(1:40, function(seed) {
@@ -280,6 +297,7 @@ test_that("the rating fits refuse angles, and not a polarised slider", {
 })
 
 test_that("real studies give their known pulls", {
+  skip_if_quick()
   real <- function(name, ...) {
     data <- read.csv(real_data("circular", paste0(name, ".csv.gz")))
     tidy(quietly(serial_dependence(data, run = block, ...)))

@@ -73,8 +73,8 @@ text <- as_text(word)
 for (part in c(awkward, "excluded 2 participants", "Comparisons of Pairs")) {
   stopifnot(any(grepl(part, text, fixed = TRUE)))
 }
-styles <- readLines(unz(word, "word/styles.xml"), warn = FALSE)
-stopifnot(any(grepl("Times New Roman", styles)))
+styles <- utils::unzip(word, "word/styles.xml", exdir = tempfile())
+stopifnot(any(grepl("Times New Roman", readLines(styles, warn = FALSE))))
 
 orderings <- function(name, ...) {
   as_text(knit("orderings", name, "html_document", list(...)))

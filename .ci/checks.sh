@@ -157,6 +157,7 @@ check_generated() {
 # manual needs LaTeX.
 as_cran() {
   _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+    _R_CHECK_CRAN_INCOMING_CHECK_FILE_URIS_=true \
     "${@:2}" R CMD check --as-cran --no-manual $skip "$1"
   grep -x 'Status: OK' judgr.Rcheck/00check.log
 }

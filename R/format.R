@@ -20,8 +20,11 @@ write_wrapped <- function(paragraphs) {
 #' @noRd
 sentence <- function(template, env = parent.frame()) {
   template <- quoting_briefly(gsub("\\s+", " ", template))
-  text <- cli::format_inline(template, .envir = env)
-  as.character(cli::ansi_strip(text))
+  # Styles cost ten times as much, and most sentences have none.
+  if (!grepl("{.", template, fixed = TRUE)) {
+    return(chartr("\n", " ", cli::pluralize(template, .envir = env)[[1]]))
+  }
+  as.character(cli::ansi_strip(cli::format_inline(template, .envir = env)))
 }
 
 #' Numbers for prose

@@ -19,9 +19,12 @@ report_scoring <- function(score) {
        the items' mean ranks (Borda count) and each participant's ordering
        against the true order, in {report_software()}. The score was the Kendall
        distance: the number of pairs of items that were the wrong way round, or
-       swaps. As in their paper, a wisdom-of-crowds effect is called strong if
-       the model beat every participant."
+       swaps."
     ),
+    if (identical(overall_score(score)$effect, "strong")) {
+      sentence("As in their paper, a wisdom-of-crowds effect is called strong if
+                the model beat every participant.")
+    },
     if (any(2 * score$chance < choose(score$n_items, 2))) {
       "Pairs that were tied in the true order did not count."
     },

@@ -103,5 +103,5 @@ text <- orderings(
   "tasks",
   file = as_file(lists), task = "task", items = studied, truth_file = studied
 )
-stopifnot(says(text, "^Table [0-9]") == 1, says(text, "^Figure [0-9]") == 1)
+stopifnot(says(text, "^Table [0-9]$") == 1, says(text, "^Figure [0-9]$") == 1)
 cat("the templates knit to HTML and Word\n")

@@ -21,7 +21,7 @@ report_scoring <- function(score) {
        distance: the number of pairs of items that were the wrong way round, or
        swaps."
     ),
-    if (identical(overall_score(score)$effect, "strong")) {
+    if (!all(is.na(score$average))) {
       sentence("As in their paper, a wisdom-of-crowds effect is called strong if
                 the model beat every participant.")
     },

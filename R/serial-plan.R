@@ -57,7 +57,8 @@ serial_plan <- function(pilot, participants = c(10, 20, 40), trials = NULL,
     1 / (solve(covariance)[[1]] * covariance[[1]])
   }, double(1))
   tibble::tibble(
-    term_columns(pilot)[plan$term, ], plan[2:1], pull = pull, std.error = unname(se),
+    term_columns(pilot)[plan$term, ], plan[2:1], pull = pull,
+    std.error = unname(se),
     power = 1 - stats::pf(least, 1, df, (pull / se)^2 / held[plan$term])
   )
 }

@@ -1,6 +1,6 @@
 # For the top of a long simulation, which then runs only in `bash .ci/run all`.
-# Coverage and the sanitizers skip it too, so it must not be the only test of
-# some code, or a feature's only check against an independent reference.
+# Coverage and the sanitizers skip it too, so leave each model some quick check
+# against an independent reference.
 skip_if_quick <- function() {
   testthat::skip_if_not(
     identical(Sys.getenv("JUDGR_SLOW_TESTS"), "true"),

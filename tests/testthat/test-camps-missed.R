@@ -43,6 +43,7 @@ test_that("camps that only reorder nearly tied items are doubted", {
 
 test_that("nearly tied items are not taken for kinds of people", {
   skip_if_quick()
+  skip_if_quick()
   withr::local_seed(1)
   kinds <- replicate(6, simplify = FALSE, {
     data <- spaced_crowds(100, 2)

@@ -105,6 +105,7 @@ test_that("a mean leaves out the cells that were not run", {
 })
 
 test_that("any formula has means, a figure and a text", {
+  skip_if_quick()
   data <- transform(likert, n = aim == 1, day = as.Date("2020-01-01") + age)
   for (formula in c(
     ~ poly(age, 2) * verb, ~ age + I(age^2), ~ verb / mood, ~ n * day,

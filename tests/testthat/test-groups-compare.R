@@ -192,6 +192,7 @@ test_that("a condition between lists is found where its lists are easier", {
 
 test_that("Gasser and Davachi's predictable lists are recalled better", {
   skip_if_quick()
+  skip_if_quick()
   data <- read.csv(real_data("rankings", "memory_gasser.csv.gz"))
   truth <- read.csv(real_data("rankings", "memory_gasser_truth.csv.gz"))
   fit <- quietly(quick_fit(

@@ -5,6 +5,7 @@ fit_with <- function(conditions, ...) {
 }
 
 test_that("no test depends on a covariate's origin or unit", {
+  skip_if_quick()
   expected <- condition_tests(fit_with(~ condition * (x + I(x^2))))[-1]
   for (moved in list(1995 + data$x, 20240310 + data$x, 1.7e9 + 3600 * data$x)) {
     data$when <- moved

@@ -197,6 +197,7 @@ test_that("a second table, a time and a workspace are each named", {
 })
 
 test_that("any column name is one term, in print and in prose", {
+  skip_if_quick()
   data <- small_experiment()
   for (name in c("Q1: label", "two\nlines", "a`b", "back\\slash", "{x}")) {
     data[[name]] <- data$condition

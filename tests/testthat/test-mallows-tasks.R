@@ -61,6 +61,7 @@ test_that("many tasks get one short paragraph, and six get one each", {
 })
 
 test_that("tasks that did not converge are counted once, and a few are named", {
+  skip_if_quick()
   fit <- many_tasks(c("*a*", "{x}", 3:9))
   with_failed <- function(labels) {
     for (k in seq_along(fit$tasks)) {

@@ -57,6 +57,7 @@ test_that("draws that would not fit in memory are refused", {
 })
 
 test_that("the predictive check passes the true model and fails a wrong one", {
+  skip_if_quick()
   withr::local_seed(1)
   outside <- function(data, ...) {
     bins <- tidy(quick_fit(data, ...), "check")

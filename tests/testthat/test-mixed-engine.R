@@ -97,6 +97,7 @@ test_that("an ordinal likelihood is that of quadrature over each level", {
 
 test_that("the information is the variance of the score", {
   skip_if_quick()
+  skip_if_quick()
   withr::local_seed(1)
   study <- study_of(simulate_seeded(1, 15, 3, 8))
   model <- with_lags(with_terms(plain_model(study), "drift"), 1L)

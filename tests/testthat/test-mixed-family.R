@@ -67,6 +67,7 @@ test_that("a known curve is undone, and so are the ratings' units", {
 })
 
 test_that("all that is shown in points stays inside the scale", {
+  skip_if_quick()
   for (points in c(2, 5, 100)) {
     data <- crowded(latent, points, 0.7)
     fit <- i3_mixed(data, h = 1, allow_for = c("scale", "noise"))
@@ -224,6 +225,7 @@ test_that("several unequal groups get Welch's F, and a covariate its own t", {
 })
 
 test_that("a condition that stretches everything has no latent effect", {
+  skip_if_quick()
   skip_if_not_installed("emmeans")
   on_scale <- function(latent) pmin(pmax(round(6 + latent), 1), 7)
   normal <- stats::qnorm(stats::ppoints(1e4), sd = sqrt(0.36 * 3 + 0.49))

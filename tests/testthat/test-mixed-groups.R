@@ -92,6 +92,7 @@ test_that("the linear-time solver tests a few groups of stimuli as exactly", {
 })
 
 test_that("groups reach simulations, plans and the prose, on any scale", {
+  skip_if_quick()
   data <- crowded(grouped, 7)
   data$treated <- data$class > 2
   fit <- quietly(

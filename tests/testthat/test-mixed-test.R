@@ -59,6 +59,7 @@ test_that("people with opposite pulls are no evidence of a shared one", {
 
 test_that("each lag's score is measured from its mean over shuffled orders", {
   skip_if_quick()
+  skip_if_quick()
   withr::local_seed(1)
   data <- no_pull(6, 1, 150, sd_scale = 0.5)
   data$rating[c(3, 20)] <- NA

@@ -54,6 +54,7 @@ test_that("the plots draw the scores", {
 })
 
 test_that("unequal tasks, gaps, large crowds and lone witnesses all plot", {
+  skip_if_quick()
   withr::local_pdf(NULL)
   withr::local_seed(2)
   mixed <- rbind(

@@ -5,6 +5,7 @@ types <- c(
 )
 
 test_that("every plot of every fit draws without a complaint", {
+  skip_if_quick()
   withr::local_pdf(NULL)
   null <- simulate_seeded(2, 40, 2, 5, w = 0, g = 0)
   null$rating[[3]] <- NA

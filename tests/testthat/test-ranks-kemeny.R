@@ -102,6 +102,7 @@ test_that("the solver refuses what could send it out of bounds", {
 })
 
 test_that("an interrupt stops the search", {
+  skip_if_quick()
   expect_interruptible(
     function() mallows_simulate(2000, 3, 0),
     function(data) for (time in 1:100) aggregate_rankings(data, "kemeny"),

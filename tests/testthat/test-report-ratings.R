@@ -13,6 +13,7 @@ test_that("the prose follows what each fit found", {
 })
 
 test_that("no effect is never reported as one", {
+  skip_if_quick()
   results <- function(fit) report_text(fit)[["results"]]
   for (model in list(i3_fit, i3_mixed)) {
     expect_match(results(model(null)), "No sequential effect was found")

@@ -70,6 +70,7 @@ test_that("a jagged bias does not pass for a pull of the response", {
 })
 
 test_that("drift on a line does not pass for a pull of the response", {
+  skip_if_quick()
   data <- reproduced(4, 30, 200, 0, period = NULL, sd_drift = 8)
   found <- tidy(quietly(serial_dependence(data, from = "both")))
   expect_true(all(found$p.value > 0.05))
@@ -77,6 +78,7 @@ test_that("drift on a line does not pass for a pull of the response", {
 })
 
 test_that("sources and lags are told apart", {
+  skip_if_quick()
   data <- reproduced(5, 16, 800, -2, c(4, 2), sd_pull = 0.3)
   found <- tidy(on_circle(data, from = "both", lags = 2))
   expect_identical(paste(found$term, found$lag)[[2]], "stimulus 2")

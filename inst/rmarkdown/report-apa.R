@@ -174,6 +174,14 @@ say_part <- function(reports, part) {
   }
 }
 
+# A user's label, as Markdown that shows it as it is.
+escaped <- function(label) judgr:::escape_markdown(label)
+
+# The decimals that report_text() gives the pulls of serial dependence.
+pull_decimals <- function(pulls) {
+  judgr:::serial_decimals((pulls$conf.high - pulls$conf.low) / 4)
+}
+
 counted <- function(n, what) {
   paste0(format(n, big.mark = ","), " ", what, if (n != 1) "s")
 }

@@ -38,8 +38,17 @@ norms_plan.default <- function(fit, reliability = 0.9, level = 0.95,
   }
   wanted <- check_number(reliability, 0, 1, open = TRUE, several = TRUE)
   fit <- check_ratings_fit(fit)
+  check_normed(fit$trials)
+  plan_raters(fit, reliability(fit, level, times), wanted)
+}
+
+#' `norms_plan()` from a reliability that is already known
+#' @param found The result of `reliability()`.
+#' @param wanted Double vector of reliabilities.
+#' @inheritParams reliability
+#' @noRd
+plan_raters <- function(fit, found, wanted) {
   raters <- 1 / mean(1 / check_normed(fit$trials))
-  found <- reliability(fit, level, times)
   row <- function(measure, columns) {
     unlist(found[found$measure == measure, columns])
   }

@@ -197,6 +197,9 @@ variances_table <- function(fit) {
   )
 }
 
+# norms_plan() on the same halves as a reliability(), so that the two agree.
+plan_for <- function(fit, found) judgr:::plan_raters(fit, found, 0.9)
+
 # Inches for the figure of the norms, and the figure, with names if they fit.
 norms_height <- function(n) if (n > 70) 3.5 else max(3, 1.2 + 0.095 * n)
 

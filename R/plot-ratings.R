@@ -101,15 +101,8 @@ default_ratings_plot <- function(fit) {
 }
 
 plot_lag_weights <- function(fit) {
-  weights <- tidy(fit)
-  weights <- weights[
-    grepl("^(impression|rating)_lag[1-9][0-9]*$", weights$term),
-  ]
-  weights$lag <- as.integer(sub(".*_lag", "", weights$term))
-  weights$of <- in_order(
-    ifelse(startsWith(weights$term, "rating"), "Rating", "Impression"),
-    c("Rating", "Impression")
-  )
+  weights <- tidy_lags(fit)
+  weights$of <- in_order(weights$source, c("Rating", "Impression"))
   has_intervals <- "conf.low" %in% names(weights)
   dodge <- ggplot2::position_dodge(0.2)
   ggplot2::ggplot(weights, ggplot2::aes(

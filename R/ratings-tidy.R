@@ -212,3 +212,16 @@ nobs.judgr_ratings <- function(object, ...) {
   object <- check_ratings_fit(object)
   sum(used_trials(object))
 }
+
+# The rows of `tidy()` that are weights, with each one's `source` and `lag`.
+tidy_lags <- function(fit) {
+  weights <- tidy(fit)
+  weights <- weights[
+    grepl("^(impression|rating)_lag[1-9][0-9]*$", weights$term),
+  ]
+  weights$lag <- as.integer(sub(".*_lag", "", weights$term))
+  weights$source <- ifelse(
+    startsWith(weights$term, "rating"), "Rating", "Impression"
+  )
+  weights
+}

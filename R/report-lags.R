@@ -74,15 +74,13 @@ report_lag_model <- function(fit, chosen) {
 }
 
 report_largest_weight <- function(fit) {
-  weights <- tidy(fit)
-  weights <- weights[grepl("^[a-z]+_lag[1-9][0-9]*$", weights$term), ]
+  weights <- tidy_lags(fit)
   row <- weights[which.max(abs(weights$statistic)), ]
-  lag <- as.integer(sub(".*_lag", "", row$term))
   shown <- format_fixed(c(row$estimate, row$conf.low, row$conf.high), 3)
   sprintf(
     "They were most clearly %s the %s %s back, weight = %s, 95%% CI %s.",
     if (row$estimate > 0) "drawn toward" else "pushed away from",
-    sub("_lag.*", "", row$term), count_of(lag, "trial"), shown[[1]],
+    tolower(row$source), count_of(row$lag, "trial"), shown[[1]],
     paste0("[", toString(shown[-1]), "]")
   )
 }

@@ -59,8 +59,11 @@ report_norms <- function(fit, style) {
 
 # How a mixed fit made its norms, as a paragraph, or `NULL` if it has none.
 report_norm_methods <- function(fit) {
-  doubted <- if (can_be_normed(fit$trials)) norms_doubts(fit)
-  if (!can_be_normed(fit$trials) || "saved_norms" %in% names(doubted)) {
+  if (!can_be_normed(fit$trials)) {
+    return(NULL)
+  }
+  doubted <- norms_doubts(fit)
+  if ("saved_norms" %in% names(doubted)) {
     return(NULL)
   }
   turned <- length(doubted$reversed_slip$participants)

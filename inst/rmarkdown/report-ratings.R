@@ -150,19 +150,11 @@ say_experiment <- function(fit, reports) {
 }
 
 weights_table <- function(fit) {
-  weights <- judgr::tidy(fit)
-  weights <- weights[
-    grepl("^(impression|rating)_lag[1-9][0-9]*$", weights$term),
-  ]
-  weights$lag <- as.integer(sub(".*_lag", "", weights$term))
-  weights$term <- ifelse(
-    startsWith(weights$term, "rating"), "Rating", "Impression"
-  )
   apa_table(
-    weights, "The Pull of Earlier Trials",
+    judgr:::tidy_lags(fit), "The Pull of Earlier Trials",
     c(
-      Source = "term", "Trials back" = "lag", Weight = "estimate", "conf.low",
-      "conf.high"
+      Source = "source", "Trials back" = "lag", Weight = "estimate",
+      "conf.low", "conf.high"
     ),
     "Each weight is the change in a rating for one point more in its source.",
     decimals = 3

@@ -62,3 +62,29 @@ agreement_doubts <- function(task, label, words) {
     }
   )
 }
+
+#' Is an estimated order that of a few people who gave it exactly?
+#'
+#' The model takes people who match an order for its best judges, so a small
+#' pile of them settles it. People who really share an order have near misses
+#' around them. Those who hand back the list as it was shown have none.
+#' @inheritParams agreement_doubts
+#' @noRd
+pile_doubt <- function(task, label, words) {
+  answers <- task$witnesses
+  whole <- answers$pairs == choose(answers$n_items, 2)
+  piled <- lapply(task$camps %||% list(task), function(part) {
+    swaps <- answer_distances(answers, part$median)[, 1]
+    at <- function(distance) sum(answers$count[whole & swaps == distance])
+    alone <- at(0) >= 8 && at(0) > 3 * at(1) && at(0) < sum(answers$count) / 4
+    alone & whole & swaps == 0
+  })
+  piled <- Reduce(`|`, piled)
+  if (any(piled)) {
+    doubt("pile", "{format_count(sum(answers$count[piled]))} {words$people} gave
+      exactly an estimated order{in_task(label)}, and few others came close, so
+      they may have decided it. If the items were shown in that order or its
+      reverse, they may have skipped the task: fit again without them.
+      `doubts()` lists them.", answers$participants[piled])
+  }
+}

@@ -34,7 +34,8 @@ task_doubts <- function(task, label, fit) {
   c(
     mixing_doubts(task, label), coverage_doubts(task, label, words$people),
     set_aside_doubt(task, label), conflict_doubt(task, label, words),
-    camp_doubts(task, label, fit), agreement_doubts(task, label, words)
+    camp_doubts(task, label, fit), pile_doubt(task, label, words),
+    agreement_doubts(task, label, words)
   )
 }
 

@@ -7,19 +7,20 @@ shared_error_grid <- c(0, 0.01, 0.03, 0.07, 0.13, 0.2, 0.3, 0.45, 0.7, 1)
 #' the fit expects from the truth is the number that it really made. A few
 #' questions whose answers you know so set it for others of the same kind.
 #'
-#' It is the value that calibrates the fit. That lets tasks differ in how much
-#' is shared, so it is larger than a share that is the same in all of them.
+#' Tasks differ in how much is shared, and the estimate allows for that. So it
+#' is larger than if all tasks shared the same amount.
 #'
 #' The interval holds the values under which the real number would be no
 #' surprise: by the model or, if that is wider, by how the tasks differ.
 #'
-#' @param fit A fit from [mallows_fit()], with any `shared_error`.
+#' @param fit A fit from [mallows_fit()] without camps, with any `shared_error`.
 #' @param truth The true order, in any form that [crowd_score()] takes. Tasks
 #'   that it lacks are left out.
 #' @param level Number between 0 and 1: the coverage of the interval.
 #' @return A tibble of one row, which you can pass as `shared_error`: the
 #'   `estimate`, from `lower` to `upper`; the `n_tasks` used; and the `swaps`
-#'   from the truth in all of them.
+#'   from the truth in all of them. An estimate below 0.01 is passed on as 0.01,
+#'   since 0 means that there is no truth.
 #' @examples
 #' set.seed(1)
 #' known <- mallows_simulate(15, 30, shared_error = 0.2)
@@ -56,10 +57,10 @@ shared_error <- function(fit, truth, level = 0.95) {
     margin <- pmax(margin, stats::qt((1 + level) / 2, length(runs) - 1) *
       apply(off, 1, stats::sd) * sqrt(length(runs)))
   }
+  off <- rowSums(off)
   table <- tibble::tibble(
-    estimate = first_zero(rowSums(off)),
-    lower = first_zero(rowSums(off) + margin),
-    upper = first_zero(rowSums(off) - margin), n_tasks = length(runs),
+    estimate = first_zero(off), lower = first_zero(off + margin),
+    upper = last_zero(off - margin), n_tasks = length(runs),
     swaps = sum(vapply(runs, `[[`, double(1), "swaps"))
   )
   new_result(table, "judgr_shared_error", if (table$estimate == 1) {
@@ -93,10 +94,20 @@ swaps_by_sharing <- function(task) {
 
 # Where values over the grid first reach zero, or 1 if they never do.
 first_zero <- function(x) {
-  after <- match(TRUE, x >= 0)
-  if (!isTRUE(after > 1)) {
-    return(as.double(is.na(after)))
+  zero_after(x, match(TRUE, x >= 0, length(x) + 1) - 1)
+}
+
+# Where they rise above zero for good. A sure consensus has no margin without
+# shared error, and so touches zero at the start too.
+last_zero <- function(x) {
+  zero_after(x, max(0, which(x <= 0)))
+}
+
+# The shared error at which `x` is zero, between its place `k` and the next.
+zero_after <- function(x, k) {
+  if (k %in% c(0, length(x))) {
+    return(as.double(k > 0))
   }
-  ends <- after - 1:0
+  ends <- k + 0:1
   stats::approx(x[ends], sqrt(shared_error_grid[ends]), 0)$y^2
 }

@@ -1,7 +1,8 @@
 check_shared_error <- function(shared_error, call = caller_env(),
                                below_one = FALSE) {
   if (inherits(shared_error, "judgr_shared_error")) {
-    shared_error <- shared_error$estimate
+    # Exactly 0 would mean that the orderings have no truth.
+    shared_error <- max(shared_error$estimate, 0.01)
   }
   check_number(shared_error, 0, if (below_one) 0.99 else 1, call = call)
 }

@@ -181,11 +181,15 @@ report_mallows_caveats <- c(
   silent = "Participants who put no item before another did not affect the
     estimates.",
   camps = "The participants appeared to fall into camps with different orders,
-    which the model does not account for. So this order may be that of only
-    some of them, and its intervals are not those of a common view.",
+    which the model did not separate. So an estimated order may suit only some
+    of those that it describes, and its intervals are not those of a common
+    view.",
   camps_unclear = "The camps fitted no better than they would in one population
     with some nearly tied items, so they need not be kinds of people.",
   camps_limit = "The number of camps chosen was the largest that we tried.",
+  pile = "A few participants gave exactly an estimated order, and few others
+    came close to it. So it may rest on them, as it would if they had left the
+    items as they were shown.",
   conflict = "The participants' orderings clearly conflicted with those of the
     prior group.",
   one_witness = "With one participant and no prior group, the order is that

@@ -120,15 +120,24 @@ needed, and \code{\link[=shared_error]{shared_error()}} learns it from tasks who
 Preferences have no truth, so use 0 for them; the output then speaks only of
 agreement.
 
-Where 15 or more people clearly depart from the model, its posterior would be
-too sure of their consensus. Its probabilities and intervals are then
-averaged over bootstrap samples of the people, and the print says so.
+If there are 15 or more people and they clearly depart from the model, its
+posterior would be too sure of their consensus. Its probabilities and
+intervals are then averaged over bootstrap samples of the people, and the
+print says so.
 
 An item that the witnesses clearly put elsewhere than the prior group does
 gets a warning, and a 95\% interval for the truth that reaches both places.
 To that end, its true position is given at least an even chance of being the
 witnesses' and one in ten of being the prior's: a convention, not an
 estimate.
+}
+
+\section{Orderings that were left as shown}{
+
+People who match an order exactly count as its best judges, so a few who hand
+back the list untouched can decide it. A fit warns if eight or more gave an
+estimated order, are under a quarter of all, and are over three times as many
+as came within one swap. They may also be experts, so they are kept.
 }
 
 \section{Camps}{
@@ -173,12 +182,12 @@ has the Gamma prior instead, with the medians above for what you leave out.
 
 \section{Convergence}{
 
-Chains start from random orders. Every position and hyperparameter is
-screened, and the worst are measured with \code{\link[posterior:rhat]{posterior::rhat()}} and
-\code{\link[posterior:ess_bulk]{posterior::ess_bulk()}}. If R-hat is above 1.05 or the effective sample size
-below 100, you get a warning. \code{tidy(fit, "diagnostics")} measures them all.
-Tasks, or else chains, run in parallel under a \code{\link[future:plan]{future::plan()}}, with the
-same results.
+Chains start from random orders or, with camps, from the best that a search
+found. Every position and hyperparameter is screened, and the worst are
+measured with \code{\link[posterior:rhat]{posterior::rhat()}} and \code{\link[posterior:ess_bulk]{posterior::ess_bulk()}}. If R-hat is
+above 1.05 or the effective sample size below 100, you get a warning.
+\code{tidy(fit, "diagnostics")} measures them all. Tasks, or else chains, run in
+parallel under a \code{\link[future:plan]{future::plan()}}, with the same results.
 }
 
 \examples{

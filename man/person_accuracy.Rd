@@ -7,7 +7,7 @@
 person_accuracy(fit, truth = NULL, level = 0.95)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}}, with any \code{shared_error}.}
+\item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}} without camps, with any \code{shared_error}.}
 
 \item{truth}{The true order, in any form that \code{\link[=crowd_score]{crowd_score()}} takes, or
 \code{NULL} to score against the consensus, which the person helped to make.}

@@ -7,7 +7,7 @@
 shared_error(fit, truth, level = 0.95)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}}, with any \code{shared_error}.}
+\item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}} without camps, with any \code{shared_error}.}
 
 \item{truth}{The true order, in any form that \code{\link[=crowd_score]{crowd_score()}} takes. Tasks
 that it lacks are left out.}
@@ -17,7 +17,8 @@ that it lacks are left out.}
 \value{
 A tibble of one row, which you can pass as \code{shared_error}: the
 \code{estimate}, from \code{lower} to \code{upper}; the \code{n_tasks} used; and the \code{swaps}
-from the truth in all of them.
+from the truth in all of them. An estimate below 0.01 is passed on as 0.01,
+since 0 means that there is no truth.
 }
 \description{
 Finds the \code{shared_error} of \code{\link[=mallows_fit]{mallows_fit()}} at which the number of swaps that
@@ -25,8 +26,8 @@ the fit expects from the truth is the number that it really made. A few
 questions whose answers you know so set it for others of the same kind.
 }
 \details{
-It is the value that calibrates the fit. That lets tasks differ in how much
-is shared, so it is larger than a share that is the same in all of them.
+Tasks differ in how much is shared, and the estimate allows for that. So it
+is larger than if all tasks shared the same amount.
 
 The interval holds the values under which the real number would be no
 surprise: by the model or, if that is wider, by how the tasks differ.

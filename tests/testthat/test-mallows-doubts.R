@@ -82,3 +82,26 @@ test_that("guessing is noted", {
   doubts <- summary(quick_fit(guesses, prior = guesses, draws = 500))$doubts
   expect_true(all(c("near_chance", "weak_prior") %in% names(doubts)))
 })
+
+test_that("a few people who left the list as it was shown are named", {
+  withr::local_seed(1)
+  crowd <- mallows_simulate(letters[1:8], 100, 0.1)[1:3]
+  untouched <- data.frame(
+    participant = rep(101:112, each = 8), item = letters[c(2, 1, 4, 3, 8:5)],
+    position = 1:8
+  )
+  expect_warning(
+    fit <- quick_fit(rbind(crowd, untouched), shared_error = 0),
+    "12 participants", class = "judgr_warning_pile"
+  )
+  found <- doubts(fit)
+  expect_identical(
+    found$participants[found$kind == "pile"], list(as.character(101:112))
+  )
+  expect_match(report_text(fit)[["results"]], "left the items as they were")
+  # Able crowds have many exact orderings too, but with near misses.
+  for (theta in c(0.6, 1.2, 4)) {
+    able <- quick_fit(mallows_simulate(6, 100, theta, lambda = 2))
+    expect_false("pile" %in% doubts(able)$kind)
+  }
+})

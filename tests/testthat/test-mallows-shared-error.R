@@ -25,3 +25,14 @@ test_that("tasks with no known truth are left out", {
     shared_error(fit, events("bus", sim_events_truth))$n_tasks, 1L
   )
 })
+
+test_that("one easy task does not rule out shared error, or the truth", {
+  withr::local_seed(1)
+  data <- mallows_simulate(6, 60, theta = 1.5)
+  learnt <- shared_error(quick_fit(data), truth)
+  expect_identical(c(learnt$swaps, learnt$estimate), c(0, 0))
+  expect_gt(learnt$upper, 0.15)
+  expect_identical(
+    glance(quick_fit(data, shared_error = learnt))$shared_error, 0.01
+  )
+})

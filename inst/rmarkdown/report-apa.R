@@ -37,14 +37,12 @@ with_minus <- function(text) {
   gsub("(?<![[:alnum:]-])-(?=[.]?[0-9])", "&minus;", text, perl = TRUE)
 }
 
-# On a page, a statistic stays on one line with its value.
+# A statistic stays on one line with its value.
 say <- function(...) {
   text <- with_minus(paste0(...))
-  if (!knitr::is_html_output()) {
-    text <- gsub(" ([=<>]) (?![^`]*``)", "&nbsp;\\1&nbsp;", text, perl = TRUE)
-    text <- gsub("([[(](&minus;)?[0-9.]+,) ", "\\1&nbsp;", text)
-    text <- gsub("95% (Cr?I) \\[", "95%&nbsp;\\1&nbsp;[", text)
-  }
+  text <- gsub(" ([=<>]) (?![^`]*``)", "&nbsp;\\1&nbsp;", text, perl = TRUE)
+  text <- gsub("([[(](&minus;)?[0-9.]+,) ", "\\1&nbsp;", text)
+  text <- gsub("95% (Cr?I) \\[", "95%&nbsp;\\1&nbsp;[", text)
   cat("\n\n", text, "\n\n", sep = "")
 }
 
@@ -128,6 +126,11 @@ with_widths <- function(lines) {
   dashes <- strrep("-", round(4 * if (sum(whole) <= 93) whole else width))
   rules <- ifelse(numeric, paste0(dashes, ":"), paste0(":", dashes))
   replace(lines, 2, paste0("|", paste(rules, collapse = "|"), "|"))
+}
+
+# Inches for a figure whose panels are wrapped into rows of `each` inches.
+panels_height <- function(panels, each, ncol = NULL) {
+  min(8, 1.5 + each * ggplot2::wrap_dims(panels, ncol = ncol)[[1]])
 }
 
 # The plot's own caption becomes the note.

@@ -106,8 +106,8 @@ drift_carry <- function(trials) {
 
 # A stationary first-order process.
 drift_term <- list(
-  # Drift that is left out passes for carry-over, so AIC is bar enough. A
-  # variance cannot go below zero, which halves what it gains by luck.
+  # Drift that is left out passes for carry-over, so the bar is low. It is half
+  # of AIC's, as a variance cannot go below zero and gains half as much by luck.
   enough = function(df, study) df,
   lacks = function(study) {
     needs_an_order(study) %||%

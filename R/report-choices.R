@@ -67,14 +67,14 @@ report_choices_methods <- function(fit) {
       sentence("The items fell into {n_sets(fit)} sets that were never compared
         with each other, and each had its own scale.")
     },
-    if (identical(fit$settings$allow_for, "auto")) {
-      sentence("A further term was kept if it improved the likelihood, at about
-        the .01 level or, for discrimination, at the .05 level.")
-    },
     if (length(words) > 0) {
       sentence("The model allowed for {words}.")
     } else {
       "The model had no further terms."
+    },
+    if (identical(fit$settings$allow_for, "auto")) {
+      sentence("A term was kept if it improved the likelihood at about the .01
+        level or, for differences in discrimination, at the .05 level.")
     },
     paste0(
       "The posterior was approximated by expectation propagation ",

@@ -1,10 +1,11 @@
 #' Paragraphs on the conditions of a mixed fit, and on `carryover`
 #' @param fit An `i3_mixed`.
 #' @param style List from `report_style()`.
+#' @param findings The result of `experiment_findings()`.
 #' @noRd
-report_conditions <- function(fit, style) {
+report_conditions <- function(fit, style, findings = experiment_findings(fit)) {
   c(
-    if (!is.null(fit$conditions)) report_effects(fit, style),
+    if (!is.null(findings)) report_effects(fit, findings, style),
     if (!is.null(fit$carryover)) {
       tests <- carryover_tests(fit)
       paragraph(sprintf(
@@ -84,12 +85,14 @@ report_condition_terms <- function(fit, style) {
 }
 
 #' How an experiment's effects were estimated and tested, as a paragraph
-#' @param results Character vector: its Results, which show what was needed.
 #' @inheritParams report_conditions
 #' @noRd
-report_condition_tests <- function(fit, results, style) {
+report_condition_tests <- function(fit, findings, style) {
   italic <- style$italic
-  says <- function(text) any(grepl(text, results, fixed = TRUE))
+  # A term that was not clear is told by its size alone, if that is one number.
+  told <- vctrs::vec_rbind(!!!Map(function(rows, found) {
+    rows[found | nrow(rows) == 1, ]
+  }, findings$contrasts, findings$found))
   several <- length(fit$trials$codings$conditions$labels) > 1
   paragraph(
     paste0(
@@ -103,14 +106,14 @@ report_condition_tests <- function(fit, results, style) {
         that was shrunk toward the model.")
     },
     "Means are the model's expected ratings, over participants and stimuli.",
-    if (says(paste(italic("d"), "="))) {
+    if (!all(is.na(told$from))) {
       sentence("The effect size {italic('d')} is {italic('b')} over the standard
         deviation of all the random effects and error.")
     },
-    if (says(". For ")) {
+    if ("simple" %in% told$type) {
       "An interaction was followed by its simple effects."
     },
-    if (says(paste("adjusted", italic("p"))) || says("after correction")) {
+    if (!all(is.na(told$p.adjusted))) {
       sentence("The {italic('p')} values of pairs among three or more levels
         were adjusted by Holm's (1979) method. Nothing else was corrected for
         the number of tests.")
@@ -121,15 +124,15 @@ report_condition_tests <- function(fit, results, style) {
 }
 
 report_f <- function(tests, italic) {
-  df <- format_df
   ifelse(
     is.finite(tests$df2),
     sprintf(
-      "%s(%s, %s) = %s, %s %s", italic("F"), df(tests$df1), df(tests$df2),
-      format_fixed(tests$statistic), italic("p"), format_p(tests$p.value)
+      "%s(%s, %s) = %s, %s %s", italic("F"), format_df(tests$df1),
+      format_df(tests$df2), format_fixed(tests$statistic), italic("p"),
+      format_p(tests$p.value)
     ),
     sprintf(
-      "\u03c7\u00b2(%s) = %s, %s %s", df(tests$df1),
+      "\u03c7\u00b2(%s) = %s, %s %s", format_df(tests$df1),
       format_fixed(tests$statistic * tests$df1), italic("p"),
       format_p(tests$p.value)
     )

@@ -3,13 +3,35 @@
 # Beyond this many contrasts of one term, text sums them up.
 most_worded <- 6L
 
+#' What an experiment found
+#' @param fit An `i3_mixed`.
+#' @return `NULL` without conditions. Otherwise a list: the `tests`; whether
+#'   each term was `found`; and the `design` and each term's `contrasts`.
+#' @noRd
+experiment_findings <- function(fit) {
+  if (is.null(fit$conditions)) {
+    return(NULL)
+  }
+  tests <- condition_tests(fit)
+  # A saved fit may lack a function of its formula, and still has its tests.
+  design <- tryCatch(condition_design(fit), judgr_error_formula = \(e) NULL)
+  list(
+    tests = tests, found = tests$p.value < 0.05, design = design,
+    contrasts = lapply(seq_along(design$columns), \(term) {
+      term_contrasts(fit, design, term)
+    })
+  )
+}
+
 #' Paragraphs on the cells and main effects, and on the interactions
 #' @param fit An `i3_mixed` with conditions.
+#' @param findings List from `experiment_findings()`.
 #' @param style List from `report_style()`.
 #' @noRd
-report_effects <- function(fit, style) {
-  tests <- condition_tests(fit)
-  found <- tests$p.value < 0.05
+report_effects <- function(fit, findings, style) {
+  tests <- findings$tests
+  found <- findings$found
+  design <- findings$design
   crossed <- attr(fit$trials$codings$conditions$terms, "order") > 1
   nested <- nested_words(fit$trials$codings$conditions, style)
   said <- sprintf(
@@ -18,15 +40,13 @@ report_effects <- function(fit, style) {
     ifelse(is.na(nested), term_words(tests$term, style), nested),
     report_f(tests, style$italic)
   )
-  # A saved fit may lack a function of its formula, and still has its tests.
-  design <- tryCatch(condition_design(fit), judgr_error_formula = \(e) NULL)
   if (is.null(design)) {
     return(paragraph(paste0(said, ".")))
   }
   words <- effect_words(design, rating_decimals(fit), style)
   said <- paste0(said, vapply(seq_along(said), function(term) {
     describe <- if (crossed[[term]]) interaction_words else main_effect_words
-    describe(fit, design, term, found[[term]], words)
+    describe(fit, findings, term, words)
   }, character(1)))
   paragraphs <- c(
     paragraph(report_cells(fit, design, words), said[!crossed]),
@@ -134,13 +154,13 @@ report_cells <- function(fit, design, words) {
 
 #' What follows a main effect's test, to the end of its last sentence
 #' @param term Whole number.
-#' @param found Flag: was the effect clear?
 #' @param words List from `effect_words()`.
-#' @inheritParams effect_words
 #' @inheritParams report_effects
 #' @noRd
-main_effect_words <- function(fit, design, term, found, words) {
-  rows <- term_contrasts(fit, design, term)
+main_effect_words <- function(fit, findings, term, words) {
+  design <- findings$design
+  found <- findings$found[[term]]
+  rows <- findings$contrasts[[term]]
   column <- design$columns[[term]]
   name <- design$owner[[column]]
   own <- vapply(design$columns, \(x) all(design$owner[x] == name), NA)
@@ -227,17 +247,17 @@ pair_words <- function(rows, words) {
 #' simple effects
 #' @inheritParams main_effect_words
 #' @noRd
-interaction_words <- function(fit, design, term, found, words) {
-  rows <- term_contrasts(fit, design, term)
+interaction_words <- function(fit, findings, term, words) {
+  rows <- findings$contrasts[[term]]
   whole <- rows[rows$type == "interaction", ]
   size <- paste0(if (nrow(whole) > 0) paste(",", words$size(whole)), "")
   rows <- rows[rows$type == "simple", ]
-  if (!found || nrow(rows) == 0) {
+  if (!findings$found[[term]] || nrow(rows) == 0) {
     return(paste0(size, "."))
   }
   where <- vapply(rows$at, words$cell, "")
   clear <- contrast_p(rows) < 0.05
-  nested <- !is.na(nested_words(design$coding, words)[[term]])
+  nested <- !is.na(nested_words(findings$design$coding, words)[[term]])
   shape <- if (!nested && anyNA(rows$p.adjusted)) {
     paste0(
       ": ", if (has_latent_scale(fit)) "on the latent scale, ",

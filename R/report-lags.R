@@ -76,6 +76,9 @@ report_lag_model <- function(fit, chosen) {
 report_largest_weight <- function(fit) {
   weights <- tidy_lags(fit)
   row <- weights[which.max(abs(weights$statistic)), ]
+  if (row$p.value >= 0.05) {
+    return("No single trial's weight was clear by itself.")
+  }
   shown <- format_fixed(c(row$estimate, row$conf.low, row$conf.high), 3)
   sprintf(
     "They were most clearly %s the %s %s back, weight = %s, 95%% CI %s.",

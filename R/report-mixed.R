@@ -125,25 +125,31 @@ term_names <- c(
 report_term_choice <- function(fit) {
   always <- !is.null(fit$spread) && needs_spread(fit$trials, fit$family)
   tried <- setdiff(fit$tried, if (always) "spread")
-  lenient <- intersect(tried, c("drift", if (!is_binary(fit$family)) "spread"))
   dropped <- unname(term_names[setdiff(tried, fit$terms)])
+  lenient <- c(
+    drift = "lower the deviance by more than 2",
+    spread = if (!is_binary(fit$family)) "lower AIC"
+  )
+  lenient <- lenient[names(lenient) %in% tried]
   rule <- c(
     if (length(tried) > length(lenient)) {
       "improve the likelihood at the .01 level"
     },
-    if (length(lenient) > 0) "lower AIC"
+    lenient
   )
-  if (length(rule) > 1) rule[[2]] <- sentence("for {lenient}, to lower AIC")
+  if (length(rule) > 1) {
+    rule[names(lenient)] <- paste0(lenient, " (for ", names(lenient), ")")
+  }
   c(
     if (length(tried) > 0) {
       paste0(
         if (length(fit$terms) > 0) "These" else "Further",
         " terms were chosen from the data: each had to ",
-        paste(rule, collapse = " or, "), "."
+        paste(rule, collapse = ", or to "), "."
       )
     },
     if (always) {
-      "Spread was not tested, as unequal numbers of ratings called for it."
+      "Spread was kept without a test, as the design was unbalanced."
     },
     if (length(dropped) > 0) {
       sentence("{cli::qty(dropped)}{?A term/Terms} for {dropped} {?was/were}

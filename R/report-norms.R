@@ -67,12 +67,17 @@ report_norm_methods <- function(fit) {
     return(NULL)
   }
   turned <- length(doubted$reversed_slip$participants)
+  contrary <- length(doubted$reversed_camp$participants)
   paragraph(
     sentence("Each norm was the mean rating, moved toward the model's estimate
               as far as sampling error could explain their difference."),
     if (turned > 0) {
       sentence("The ratings of {turned} participant{?s} who had reversed the
                 scale were turned round for the norms alone.")
+    },
+    if (contrary > 0) {
+      sentence("The ratings of {contrary} participant{?s} ran the other way from
+                the rest, and were counted as they were given.")
     }
   )
 }

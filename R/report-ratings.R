@@ -77,12 +77,13 @@ report_model.i3_mixed <- function(fit, style) {
     "Fit again with a larger {.arg max_iterations}."
   )
   methods <- report_mixed_methods(fit, style)
-  own <- report_conditions(fit, style)
-  if (!is.null(fit$conditions)) {
+  findings <- experiment_findings(fit)
+  own <- report_conditions(fit, style, findings)
+  if (!is.null(findings)) {
     # The weights and variances do not bear on the question, unless asked about.
     asked <- !is.null(c(fit$carryover, fit$susceptibility))
     return(list(
-      methods = c(methods, report_condition_tests(fit, own, style)),
+      methods = c(methods, report_condition_tests(fit, findings, style)),
       results = c(own, paragraph(if (asked) {
         report_mixed_pull(fit, style)
       } else {

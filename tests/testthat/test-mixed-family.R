@@ -216,7 +216,7 @@ test_that("several unequal groups get Welch's F, and a covariate its own t", {
   test <- condition_tests(fit)
   expect_equal(test$statistic, welch$statistic[["F"]], tolerance = 0.05)
   expect_equal(test$df2, welch$parameter[[2]], tolerance = 0.15)
-  expect_match(report_text(fit)[["methods"]], "unequal numbers of ratings")
+  expect_match(report_text(fit)[["methods"]], "design was unbalanced")
 
   expect_equal(
     condition_effects(update(fit, conditions = ~x))$statistic,

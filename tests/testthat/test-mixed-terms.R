@@ -117,3 +117,12 @@ test_that("a term that the study cannot have is named, not dropped silently", {
     )
   }
 })
+
+test_that("the Method gives the bar that drift had to pass", {
+  data <- simulate_seeded(8, 15, 2, 10, w = 0, g = 0, sd_drift = 0.45)
+  fit <- i3_mixed(data, h = 0)
+  gain <- 2 * c(logLik(fit) - logLik(update(fit, allow_for = "none")))
+  expect_identical(fit$terms, "drift")
+  expect_true(gain > 2 && gain < 4)
+  expect_match(report_text(fit)[["methods"]], "deviance by more than 2")
+})

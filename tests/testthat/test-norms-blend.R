@@ -202,7 +202,8 @@ test_that("one reversed rater is turned round, and a camp is not", {
         mean((norms$baseline - 5 - share * lean)^2)
     }
     list(
-      turned = error(1), kept = error(1 - reversed / 10), doubts = doubts(fit)
+      turned = error(1), kept = error(1 - reversed / 10), doubts = doubts(fit),
+      methods = report_norm_methods(fit)
     )
   }
   slip <- study(1)
@@ -211,6 +212,7 @@ test_that("one reversed rater is turned round, and a camp is not", {
   expect_true("reversed_slip" %in% slip$doubts$kind)
   camp <- study(7)
   expect_lt(camp$kept, 1)
+  expect_match(camp$methods, "7 participants ran the other way")
   expect_lt(study(2)$kept, 1)
   expect_identical(
     camp$doubts$participants[camp$doubts$kind == "reversed_camp"],

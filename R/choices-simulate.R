@@ -7,7 +7,7 @@
 #' @param items,participants,trials Whole numbers: how many items and judges,
 #'   and how many trials for each judge.
 #' @param shown Whole number of items in a trial: 2 for pairs, or more for
-#'   best-worst.
+#'   best-worst, which has no sides, carry-over or ties.
 #' @param ... Not used. The arguments after it must be named in full.
 #' @param sd_items,sd_discrimination,sd_side Numbers: the standard deviations of
 #'   the scores, and of the judges' discriminations and leans to the left.
@@ -43,6 +43,11 @@ choices_simulate <- function(items = 30, participants = 20, trials = 40,
     side = check_number(side), sd_side = check_number(sd_side, 0),
     carryover = check_number(carryover), tie = check_number(tie, 0)
   )
+  of_pairs <- unlist(model[c("side", "sd_side", "carryover", "tie")])
+  if (size > 2 && any(of_pairs != 0)) {
+    abort_judgr("argument", "Only pairs have
+      {.arg {names(of_pairs)[of_pairs != 0]}}.")
+  }
   choice <- rep(seq_len(n), each = size)
   rows <- tibble::tibble(
     person = (choice - 1L) %/% trials + 1L, choice = choice,

@@ -91,16 +91,13 @@ shuffle_blocks <- function(trials) {
   )
 }
 
-placebo_run <- function(job, fit, blocks) {
+shuffled_trials <- function(trials, blocks) {
   index <- order(blocks, stats::runif(length(blocks)))
-  # Each person keeps their ratings, so the cells and baselines stand.
-  moved <- c("row", "stimulus", "cell", "rating")
-  fit$trials[moved] <- lapply(fit$trials[moved], `[`, index)
-  if (!is.null(fit$trials$covariates)) {
-    fit$trials$covariates <- lapply(
-      fit$trials$covariates, vctrs::vec_slice, index
-    )
-  }
+  slice_trials(trials, index, trials$depth)
+}
+
+placebo_run <- function(job, fit, blocks) {
+  fit$trials <- shuffled_trials(fit$trials, blocks)
   unname(sequence_evidence(fit, NULL))
 }
 

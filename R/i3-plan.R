@@ -14,8 +14,11 @@
 #' [future::plan()].
 #'
 #' @section Power for an experiment:
-#' If the pilot has `conditions`, the plan is instead the power of their tests,
-#' for each number of `participants`, who get the pilot's trials. To try another
+#' If the pilot has `conditions`, the plan is instead the power to detect each
+#' coefficient of [condition_effects()], for each number of `participants`, who
+#' get the pilot's trials. With an interaction and R's default contrasts, those
+#' are simple effects. For main effects, fit the pilot with sum contrasts, under
+#' which a coefficient is half the difference between two levels. To try another
 #' design, give a `condition` of [i3_simulate()], an `effect`, and one number of
 #' `passes` (by default 1), with a pilot that has no conditions or with none.
 #' Power comes from the standard errors of fits to the simulated studies.
@@ -24,7 +27,7 @@
 #'   [condition_effects()] if the pilot has several. By default, the pilot's.
 #' @param pilot A fit from [i3_fit()] or [i3_mixed()], or `NULL`.
 #' @param passes,participants Whole numbers: the sizes to try, in every
-#'   combination.
+#'   combination. I3 needs at least two passes.
 #' @param stimuli Whole number of stimuli. By default, as many as a participant
 #'   of the pilot rated, or 30.
 #' @param method String: decontaminate with `"i3_fit"` or `"i3_mixed"`. By
@@ -80,6 +83,11 @@ i3_plan <- function(pilot = NULL, passes = 2:6, participants = 40,
     whole = TRUE, arg = "stimuli"
   )
   if (wants_power(effect, assumed, call)) {
+    unused <- names(Filter(length, list(method = method, h = h, ridge = ridge)))
+    if (length(unused) > 0) {
+      abort_judgr("argument", "Power is that of a mixed fit with the lags that
+        were simulated, so it has no use for {.arg {unused}}.")
+    }
     if (missing(passes)) passes <- 1
     plan <- plan_from_effects(assumed, effect, passes, stimuli, call)
     return(plan_power(plan, sizes(participants, 2, "participants"), times))

@@ -105,6 +105,12 @@ plan_from_pilot <- function(pilot, effect, call) {
        if they are why the study goes ahead. Better give the smallest that would
        matter, as `effect`."
       },
+      if (any(attr(pilot$trials$codings$conditions$terms, "order") > 1)) {
+        "Each row is a coefficient of condition_effects(). With an interaction
+         and R's default contrasts, that is a simple effect, where the other
+         variables are at their first level or at zero. A main effect has more
+         power: to plan for it, fit the pilot with sum contrasts."
+      },
       if (!is.null(pilot$groups)) {
         sentence("The study keeps the pilot's number of each of
                   {.val {pilot$settings$groups}}, which can limit the power.")

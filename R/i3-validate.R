@@ -27,8 +27,9 @@
 #'     `"sequence"`, its lags. The last is what lags add once all the rest is
 #'     allowed for.
 #'   * `"impressions_alone"`, the gain when the impressions predict later
-#'     ratings with no help from context. It is small even for perfect
-#'     impressions, because the later ratings are contaminated too.
+#'     ratings with no help from context. It understates how good they are,
+#'     because the later ratings are contaminated too. For a mixed fit it
+#'     includes pooling.
 #'
 #'   The columns `h` and `n` give the lags that the early trials chose and the
 #'   number of trials scored.
@@ -164,7 +165,6 @@ tabulate_gains <- function(plain, steps, alone, level, call = caller_env()) {
     rlang::set_names(Map(`-`, before, steps), names(steps)),
     list(impressions_alone = plain - alone)
   )
-  gains <- gains[order(names(gains) %in% c("raters", "drift"))]
   percent <- unname(vapply(gains, percent_gain, double(2), error = plain))
   tibble::tibble(
     part = names(gains), reduction = percent[1, ],

@@ -124,6 +124,10 @@ update.judgr_ratings <- function(object, ...) {
   arguments <- c(
     list(data = rlang::quo(object$data)), object$columns, object$settings
   )
+  # Rows that were taken as unordered are in order only if the user says so.
+  if (is.null(object$columns$trial) && !"trial" %in% names(object$call)) {
+    arguments$trial <- NULL
+  }
   formulas <- intersect(names(arguments), c("conditions", "carryover"))
   arguments[formulas] <- lapply(
     arguments[formulas], rlang::new_quosure, rlang::caller_env()

@@ -233,7 +233,6 @@ validation_table <- function(fit) {
     sequence = "Recent trials", impressions = "Re-estimated impressions",
     impressions_alone = "Total, from impressions alone"
   )
-  gains <- gains[order(match(gains$part, names(parts))), ]
   gains$part <- parts[gains$part]
   apa_table(
     gains, "Percentage Reduction in Error on Held-Out Trials",

@@ -287,6 +287,13 @@ test_that("unanswered trials are left out, and unseen items have no score", {
   expect_identical(doubts(more)$items[[1]], "50")
 })
 
+test_that("best-worst trials cannot be simulated with what only pairs have", {
+  expect_error(
+    choices_simulate(shown = 4, tie = 0.3), "`tie`",
+    class = "judgr_error_argument"
+  )
+})
+
 test_that("bad choices are refused by row", {
   sets <- chosen_at(1, 8, 6, 8, 4)
   expect_snapshot(error = TRUE, {

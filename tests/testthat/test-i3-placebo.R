@@ -49,3 +49,14 @@ test_that("stopping at the best ridge finds what the whole grid finds", {
     expect_equal(i3_placebo(fit, 1)$observed, best, tolerance = 0.01)
   }
 })
+
+test_that("a shuffled trial keeps its stimulus's group", {
+  data <- simulate_seeded(1, 12, 2, 8)
+  data$verb <- data$stimulus %% 4
+  trials <- plain_mixed(data, h = 1, groups = verb)$trials
+  withr::local_seed(1)
+  shuffled <- shuffled_trials(trials, shuffle_blocks(trials)$index)
+  expect_false(identical(shuffled$row, trials$row))
+  verb <- shuffled$groups[[1]]
+  expect_equal(verb$labels[verb$index], data$verb[shuffled$row])
+})

@@ -63,3 +63,21 @@ test_that("an effect must say which coefficient it is for", {
     printed(i3_plan(pilot, participants = 8, times = 2)), "pilot's estimates"
   )
 })
+
+test_that("a plan says when its effects are simple ones", {
+  withr::local_seed(1)
+  data <- small_experiment()
+  plan <- function(data) {
+    pilot <- plain_mixed(data, conditions = ~ condition * group, h = 0)
+    i3_plan(pilot, participants = 16, times = 3)
+  }
+  simple <- plan(data)
+  expect_match(printed(simple), "simple effect")
+  withr::local_options(contrasts = c("contr.sum", "contr.poly"))
+  # Such a coefficient is half of a main effect.
+  expect_lt(2 * plan(data)$std.error[[1]], 0.9 * simple$std.error[[1]])
+  expect_error(
+    i3_plan(condition = "within", effect = 1, h = 2), "`h`",
+    class = "judgr_error_argument"
+  )
+})

@@ -13,12 +13,13 @@ test_that("the gains are those of fits made by hand to the early trials", {
     rows <- augment(model(data[early, ], h = 0:3), data)
     gains <- result$reduction
     expect_equal(gains[[1]], gain_by_hand(data, early, rows$.fitted))
-    expect_equal(gains[[4]], gain_by_hand(data, early, rows$.impression))
-    expect_equal(gains[[1]], sum(gains[-c(1, 4)]))
+    alone <- result$part == "impressions_alone"
+    expect_equal(gains[alone], gain_by_hand(data, early, rows$.impression))
+    expect_equal(gains[[1]], sum(gains[!alone][-1]))
     expect_true(all(result$lower <= gains & gains <= result$upper))
   }
   expect_identical(result$part, c(
-    "total", "pooling", "sequence", "impressions_alone", "raters", "drift"
+    "total", "pooling", "raters", "drift", "sequence", "impressions_alone"
   ))
   pooled <- predict(plain_mixed(data[early, ], h = 0), data)
   expect_equal(gains[[2]], gain_by_hand(data, early, pooled))
@@ -94,7 +95,10 @@ test_that("splits that cannot be scored are refused", {
 
 test_that("held-out gains on real data meet their targets", {
   skip_if_quick()
-  gains <- function(fit, train) i3_validate(fit, train = train)$reduction
+  gains <- function(fit, train) {
+    result <- i3_validate(fit, train = train)
+    result$reduction[match(c("total", "impressions_alone"), result$part)]
+  }
   prices <- real_ratings("prices_furl")
   expect_gt(gains(i3_fit(prices), 150)[[1]], 7)
   least <- list(
@@ -108,6 +112,6 @@ test_that("held-out gains on real data meet their targets", {
     fit <- quietly(plain_mixed(data[data$trial <= 240, ], h = 0))
     fit$settings[c("h", "allow_for")] <- list(0:10, "auto")
     found <- gains(fit, least[[name]][[1]])
-    expect_true(all(found[c(1, 4)] > least[[name]][-1]), label = name)
+    expect_true(all(found > least[[name]][-1]), label = name)
   }
 })

@@ -69,3 +69,11 @@ test_that("update() refits from the fit's own data", {
   expect_identical(updated$call$h, 2)
   expect_error(update(fit, 2), class = "judgr_error_argument")
 })
+
+test_that("update() does not take unordered rows for the order of trials", {
+  data <- simulate_seeded(1, 10, 1, 10)[c("participant", "stimulus", "rating")]
+  fit <- plain_mixed(data, h = 0)
+  expect_identical(logLik(update(fit, h = 0)), logLik(fit))
+  expect_error(update(fit, h = 1), "trial", class = "judgr_error_column")
+  expect_identical(glance(update(fit, h = 1, trial = NULL))$h, 1L)
+})

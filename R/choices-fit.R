@@ -8,8 +8,8 @@
 #' Each item that is shown makes an impression: its score, plus normal error.
 #' The judge chooses the highest impression, and calls the lowest the worst. Two
 #' that are close enough are a tie, if the data have any. This is Thurstone's
-#' model. A difference of 1 in score means that an average judge picks the
-#' higher item 84% of the time.
+#' model. Without ties, a difference of 1 in score means that an average judge
+#' picks the higher item 84% of the time.
 #'
 #' The items are a sample, so scores are drawn toward their mean of 0 as far as
 #' the choices leave them in doubt. An item that always wins has a finite score.

@@ -8,7 +8,7 @@
 #'   * `n`: their trials with an answer.
 #'   * `discrimination`: how far they stretch the differences between scores.
 #'     The average is 1, 0 ignores them, and a negative one goes against them.
-#'   * `side`: their lean to the left, in the scores' unit.
+#'   * `side`, for pairs: their lean to the left, in the scores' unit.
 #'   * `discrimination_se`, `side_se`: the standard errors.
 #'   * `guessed`: `TRUE` if their choices are 20 times as likely from chance as
 #'     from an average judge, and follow neither the scores, nor their reverse,

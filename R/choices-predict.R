@@ -1,8 +1,9 @@
 #' The chance of each choice
 #'
 #' A judge whom the fit knows is predicted with their own discrimination, taste
-#' and side, and any other as one more from the same population. A new item is
-#' one more like the rest. For pairs, new trials have no carry-over.
+#' and side, and any other as one more from the same population or, for
+#' best-worst, as an average one. A new item is one more like the rest. For
+#' pairs, new trials have no carry-over.
 #'
 #' @param object A fit from [pairs_fit()] or [best_worst_fit()].
 #' @param newdata Data frame with the fit's columns of items, and for best-worst

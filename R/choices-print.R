@@ -3,7 +3,7 @@
 #' @param x,object A fit from [pairs_fit()] or [best_worst_fit()].
 #' @param ... Not used.
 #' @return `print()` gives `x`, invisibly. `summary()` gives a list of the
-#'   `scores`, `terms`, `reliability` and `doubts`.
+#'   `heading`, `scores`, `terms`, `reliability` and `doubts`.
 #' @examples
 #' set.seed(1)
 #' summary(pairs_fit(choices_simulate(items = 8, trials = 15)))

@@ -19,7 +19,8 @@
 #'   * `"split_half"`: the mean correlation of the halves, as this field reports
 #'     it.
 #'   * `"spearman_brown"`: that, stepped up to all the judges.
-#'   * `"ssr"`: Scale Separation Reliability, from the standard errors.
+#'   * `"ssr"`: Scale Separation Reliability, from the standard errors. It has
+#'     no interval or baseline.
 #'
 #'   `norms_plan()` gives, for each wanted `reliability` of all the judges
 #'   together, how many trials each item must be in, `per_item`, and so how many

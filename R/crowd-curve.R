@@ -44,8 +44,9 @@
 #'   * `distances`: a list column with each group's.
 #'
 #'   `tidy(x, "average")` averages the tasks of each kind, at the sizes that
-#'   they all have, and adds `se_tasks`, the standard error between tasks.
-#'   `tidy(x, "groups")` has a row for each `group` that was drawn.
+#'   they all have, and adds the number of `tasks` and `se_tasks`, the standard
+#'   error between tasks. `tidy(x, "groups")` has a row for each `group` that
+#'   was drawn.
 #' @seealso [autoplot.crowd_curve()] for the plot.
 #' @examples
 #' bus <- sim_events[sim_events$task == "bus", ]

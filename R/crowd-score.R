@@ -15,6 +15,7 @@
 #' than every witness, `"weak"` if it is closer than the average witness, and
 #' otherwise `"none"`. It describes these data, and is not a test.
 #'
+#' @param fit A fit from [mallows_fit()], without camps.
 #' @inheritParams consensus
 #' @param truth The true order, as one of:
 #'   * A data frame with the data's item, position and task columns. If it has a

@@ -2,12 +2,12 @@
 #'
 #' The functions that read other mixed models read these too. So do
 #' `emmeans::emmeans()`, `pairs()` and `emmeans::joint_tests()`, with
-#' Satterthwaite's degrees of freedom, and car's `Anova()`, on a fit that has
-#' `conditions`. car's `linearHypothesis()` gives a chi-squared test, as it does
-#' for lme4, which is too liberal with few people, stimuli or groups. On an
-#' ordinal or monotone scale all of these are latent, but for `simulate()`. Give
-#' `emmeans()` `mode = "rating"` or `type = "response"` for the expected
-#' ratings.
+#' Satterthwaite's degrees of freedom, and car's `Anova()` (type III only), on a
+#' fit that has `conditions`. car's `linearHypothesis()` gives a chi-squared
+#' test, as it does for lme4, which is too liberal with few people, stimuli or
+#' groups. On an ordinal or monotone scale all of these are latent, but for
+#' `simulate()`. Give `emmeans()` `mode = "rating"` or `type = "response"` for
+#' the expected ratings.
 #'
 #' Slopes are given for neutral codes of each term, whatever the contrasts of
 #' the fixed effects: centred, uncorrelated in a balanced design, and with a

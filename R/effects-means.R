@@ -2,8 +2,9 @@
 #'
 #' `condition_means()` gives the mean rating in each cell of an experiment, in
 #' the points of its scale. `condition_contrasts()` gives the size of each main
-#' effect and interaction, and each interaction's simple effects. These are the
-#' numbers of [report_text()] and of `plot()`.
+#' effect, each interaction's simple effects, and the size of an interaction
+#' that has one degree of freedom. These are the numbers of [report_text()] and
+#' of `plot()`.
 #'
 #' A mean is the rating to expect over new people and stimuli. Like the tests of
 #' [condition_tests()], means and contrasts give equal weight to the levels of
@@ -25,7 +26,8 @@
 #' reorder the formula, or use emmeans: see [fixef.i3_mixed()].
 #'
 #' @param by Character vector: the variables whose cells to show. `NULL` takes
-#'   the first four factors, and covariates that interact, up to 64 cells.
+#'   the first four, up to 64 cells. It skips a number with more than eight
+#'   values, unless that interacts or there is nothing else.
 #' @inheritParams condition_effects
 #' @return `condition_means()` gives a tibble with a row for each cell that has
 #'   ratings: the variables; the `estimate`, its `std.error` and `df`, and

@@ -33,7 +33,8 @@
 #' agreement.
 #'
 #' The *F* test has a sandwich variance over people. For two groups it is
-#' Welch's statistic, and within people the paired *t* test.
+#' Welch's statistic, with other degrees of freedom than `t.test()`'s, and
+#' within people the paired *t* test.
 #'
 #' @section Several tasks and columns:
 #' Tasks are tested together, and a column may vary between people or within
@@ -58,7 +59,7 @@
 #' @param component String: which table.
 #' @param type String: which of those tables to plot. `NULL` takes the items if
 #'   their orders were compared and there is room.
-#' @param ... Not used.
+#' @param ... `tidy()` takes `conf.level` and `conf.int`. Otherwise not used.
 #' @return A tibble with a row for each `term`, `"order"` and `"ability"`, and,
 #'   if there are several, for each `factor` or interaction. It has the
 #'   `statistic` and `p.value`; the `effect`, which is the share of the variance
@@ -66,10 +67,10 @@
 #'
 #'   `tidy()` gives these, with 95% intervals over people from `conf.low` to
 #'   `conf.high`:
-#'   * `"items"`: for each `item` and `group`, its `mean_position` there; the
-#'     `shift`, in places later than in the other groups; and its `p.adjusted`,
-#'     which is 1 if allowing for ability reverses the shift. For a covariate,
-#'     the shift is for each standard deviation.
+#'   * `"items"`: for each `item` and `group`, its `n`, and its `mean_position`
+#'     there with its `se`; the `shift`, in places later than in the other
+#'     groups; and its `p.adjusted`, which is 1 if allowing for ability reverses
+#'     the shift. For a covariate, the shift is for each standard deviation.
 #'   * `"groups"`: each `group`'s `n`, and mean `accuracy` with its `se`, with
 #'     tasks and other columns allowed for. A covariate is cut at its median.
 #'

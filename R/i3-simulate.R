@@ -8,8 +8,8 @@
 #' participant's own taste for it. A rating adds to that the weighted
 #' impressions and ratings of earlier trials, each measured from the
 #' participant's baseline, plus error. The baseline is their level, plus any
-#' `sd_drift` and `sd_runs`. The arguments from `sd_drift` on are the terms of
-#' `allow_for` in [i3_mixed()].
+#' `sd_drift` and `sd_runs`. The arguments from `sd_drift` to `sd_shared_taste`
+#' are terms of `allow_for` in [i3_mixed()].
 #'
 #' The `"paper"` process is the artificial one of Mozer, Link and Pashler
 #' (2011). Impressions are drawn from 2, 4, 6 and 8, and a rating is the current
@@ -28,7 +28,7 @@
 #'   mean 1, that multiplies each participant's weights.
 #' @param ... Not used. The arguments after it must be named in full.
 #' @param scale Two whole numbers, or `NULL`. If given, ratings are rounded and
-#'   kept between them.
+#'   kept between them. The `truth` is not.
 #' @param design A data frame with the columns `participant`, `trial` and
 #'   `stimulus`, such as one from [i3_design()], to use in place of `stimuli`,
 #'   `passes` and `participants`. If it has a column `truth`, those are the

@@ -15,8 +15,9 @@
 #'
 #' People may list different items. An empty place keeps its position and gets
 #' no row. Outer spaces are removed from items. Tied items share a position:
-#' write them as `a > b = c`, as `list("a", c("b", "c"))`, or together in one
-#' place's cell, with `sep`.
+#' write a person's ordering as `a > b = c` or, within a list of people, as
+#' `list("a", c("b", "c"))`. Or put them in one place's cell, and give `sep` and
+#' `places`.
 #'
 #' @inheritSection rankings_from_ranks Other columns
 #' @section Limits:

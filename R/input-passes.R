@@ -91,7 +91,7 @@ abort_passes <- function(n_orders, call) {
     "Can't tell which columns of {.arg items} belong to each of the {n_orders}
      orders.",
     i = "Give a selection for each pass, as in
-         {.code items = list(a1:c1, a2:c2)}."
+         {.code items = list(a_1:c_1, a_2:c_2)}."
   ), call = call)
 }
 

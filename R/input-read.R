@@ -54,7 +54,8 @@
 #'   `.xlsm` or `.xls` need readxl, and `.sav`, `.zsav` or `.dta` haven. Any but
 #'   those and `.rds` is text, which may be compressed (`.gz`, `.bz2`, `.xz`).
 #'   From a folder, the CSV, TSV, Excel and SPSS files are read or, if it has
-#'   none, its other tables, such as `.json` or `.txt`. Subfolders are not.
+#'   none, its other tables, such as `.json` or `.txt`. Subfolders are not. A
+#'   message names any tables left unread.
 #' @param sheet String or whole number: the Excel sheet. `NULL` is the first.
 #' @param skip Whole number: how many lines or rows are above the column names.
 #'   `NULL` finds them.

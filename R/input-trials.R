@@ -30,7 +30,10 @@
 #' `order = c(Q1_DO, Q2_DO)`. Trials are numbered straight through, and items
 #' with the same name are the same stimulus, whatever the question. If the
 #' columns' names do not show which pass they belong to, give a selection for
-#' each, as in `items = list(a1:c1, a2:c2)`.
+#' each, as in `items = list(tea_1:milk_1, tea_2:milk_2)`. Columns such as
+#' `tea_1` and `tea_2`, or `pre.tea` and `post.tea`, are taken to rate one
+#' stimulus. Others, such as `a1` and `a2`, need names: `list(c(a = a1), c(a =
+#' a2))`.
 #'
 #' @inheritSection rankings_from_ranks Names of the items
 #' @inheritSection rankings_from_orders Limits

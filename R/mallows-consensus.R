@@ -9,9 +9,10 @@
 #'   natural order that the prior group's guesses scatter around.
 #' @param level Number between 0 and 1: the least coverage of the intervals.
 #' @param task Vector of task labels, or `NULL` for all the tasks.
-#' @param about String: the `"consensus"` of these witnesses, or the `"truth"`,
-#'   which allows for the mistakes that they share: see [mallows_fit()].
-#'   `NULL` is the truth if the fit has one, as in print and plots.
+#' @param about String, for `precedence()`: the `"consensus"` of these
+#'   witnesses, or the `"truth"`, which allows for the mistakes that they share:
+#'   see [mallows_fit()]. `NULL` is the truth if the fit has one, as in print
+#'   and plots.
 #' @param ... Passed to the method. For choices, see [item_scores()].
 #' @return `consensus()` gives a tibble with a row for each item, first to last,
 #'   and `task` and `camp` columns if the fit has those:
@@ -30,10 +31,12 @@
 #'     of the consensus. Report this one, unless the orderings are preferences.
 #'     The prior group has none. A camp's is what would hold if that camp were
 #'     the one that knows.
-#'   * `n`: how many people placed the item.
+#'   * `n`: how many people placed the item. With camps, people count as far as
+#'     they belong.
 #'   * `spacing`: where its place lies on the scale of [pairs_fit()], from the
 #'     mean. People put two items that are 1 apart the same way round about 84%
-#'     of the time. It is rough for a few people, and `NA` for one or none.
+#'     of the time. It is rough for a few people, and `NA` for a lone witness or
+#'     an item that nobody placed.
 #'
 #'   `precedence()` gives a matrix of the probability that the row's item comes
 #'   before the column's, with the items in their median order. For several

@@ -10,13 +10,18 @@
 #' @param swaps Number: the most swaps from the truth that would do, on average;
 #'   or `NULL`.
 #' @param participants Whole numbers of witnesses to try.
-#' @param items,theta,shared_error As in [mallows_simulate()]. `NULL` takes the
-#'   pilot's, or else 10 items, the default theta, and 0.15.
+#' @param items Whole number of items. `NULL` takes the pilot's, or else 10.
+#' @param theta Number: the witnesses' mean theta. They differ around it as in
+#'   the pilot, or else by a Gamma distribution with a shape of 3. `NULL` takes
+#'   the pilot's, or else the default of [mallows_simulate()].
+#' @param shared_error As in [mallows_simulate()]. `NULL` takes the pilot's, or
+#'   else 0.15.
 #' @param times Whole number of studies for each size.
 #' @param object,x The result of `mallows_plan()`.
 #' @param ... Not used.
 #' @return A tibble of `participants`, the mean `swaps` with its standard error
-#'   `se`, and whether that is `enough`. The last row is for an infinite crowd.
+#'   `se`, and whether that is `enough`, if you gave `swaps`. The last row is
+#'   for an infinite crowd.
 #' @examples
 #' set.seed(1)
 #' plan <- mallows_plan(swaps = 8, participants = c(2, 5, 10, 20), times = 20)

@@ -5,7 +5,7 @@
 #' group, call it again around a natural order from [rmallows()].
 #'
 #' @param items Whole number of items, or a vector of their labels in the true
-#'   order. Numbered items get a random true order, so that their labels do not
+#'   order. With a number, the true order is random, so that the labels do not
 #'   give it away.
 #' @param participants Whole number of people.
 #' @param theta Numeric vector, at least 0: everyone's theta, or one for each
@@ -13,7 +13,7 @@
 #'   way round.
 #' @param lambda Positive number, or `NULL`. If given, each person's theta is
 #'   drawn from the Gamma distribution with the mean `theta` and this rate.
-#' @param shared_error Number, at least 0 and below 1: the share of the variance
+#' @param shared_error Number from 0 to 0.99: the share of the variance
 #'   of an item's misplacement that is the same for everyone. People then
 #'   scatter, by `theta`, around one mistaken order.
 #' @return A tibble with a row for each person and item: `participant`, `item`,

@@ -3,14 +3,14 @@
 #' @param x,object A fit from [mallows_fit()].
 #' @param component String: which table `tidy()` gives.
 #' @param level Number between 0 and 1: the coverage of the intervals.
-#' @inheritParams consensus
 #' @inheritParams tidy.judgr_ratings
+#' @inheritParams consensus
 #' @return Tibbles, with a `task` column if the fit has tasks. `tidy()` gives:
 #'   * `"consensus"` and `"abilities"`: as [consensus()] and [abilities()].
 #'   * `"tasks"`: a row for each task, and for each camp. It has the `order` as
 #'     text, with `~` between neighbours that the data cannot separate, and
-#'     their number of pairs, `n_unsettled`. The other columns are those of
-#'     `glance()`, with none for the truth if the fit has camps or no shared
+#'     their number of pairs, `n_unsettled`. The other columns are some of those
+#'     of `glance()`, with none for the truth if the fit has camps or no shared
 #'     error.
 #'   * `"positions"`: the `probability` of each `item` at each `position`, in
 #'     the consensus, and the same for the truth as `truth_probability`.

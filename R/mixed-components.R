@@ -17,9 +17,9 @@
 #'
 #'   Its other columns are `sd`, `variance`, the `share` of the variances'
 #'   sum, and `estimated`, which is `FALSE` where the design could not tell a
-#'   component from another and it was held. Printing the fit says why. If
-#'   people differ in noise, taste and error are those of a `noise` of 1 in
-#'   [raters()].
+#'   component from another and it was held, as taste is held equal to error if
+#'   nobody rated a stimulus twice. If people differ in noise, taste and error
+#'   are those of a `noise` of 1 in [raters()].
 #' @examples
 #' variance_components(i3_mixed(sim_morality, h = 2))
 #' @export

@@ -53,7 +53,8 @@ in_dimension <- function(label, code, call = NULL) {
 #' terms, lags and variances, and is pulled only by earlier ratings on the same
 #' scale. Tables from such a fit have a `dimension` column, and *p* values are
 #' not corrected for the number of scales. For what needs a single model, such
-#' as emmeans or [vcov()], take one scale out.
+#' as emmeans, [vcov()], [i3_plan()] or the plot of a plan or placebo, take one
+#' scale out.
 #'
 #' @param fit A fit from [i3_mixed()] with `dimension`.
 #' @param dimension One label from that column.

@@ -30,7 +30,8 @@
 #' told from error and their variances are held equal. Norms and the effects of
 #' conditions need only their sum, but the weights and each person's impressions
 #' rest on that guess. If the order of the trials was not recorded, use `h = 0`:
-#' the data then need no `trial` column, and no term uses the order of the rows.
+#' the data then need no `trial` column. Without one, or with `trial = NULL`, no
+#' term then uses the order of the rows.
 #'
 #' @section Scales:
 #' | `family` | A rating is | For |
@@ -39,15 +40,18 @@
 #' | `"monotone"` | A smooth curve, flat where ratings pile up | Sliders |
 #' | `"gaussian"` | The latent value itself | Ratings far from any end |
 #'
-#' `"auto"` takes ordinal for up to 13 values, and otherwise monotone if it fits
-#' clearly better. `plot(fit, "family")` shows the scale.
+#' `"auto"` takes ordinal for up to 13 values, if there are four ratings for
+#' each, and otherwise monotone if it fits clearly better. Ordinal allows up to
+#' 50 values. With fewer than five, monotone becomes ordinal. `plot(fit,
+#' "family")` shows the scale.
 #'
 #' The latent scale is given the ratings' mean and standard deviation, so it
 #' reads in points. Effects, weights, variances and tests are latent.
-#' Impressions, norms and predictions are expected ratings, and stay inside the
-#' scale. If a test of the mean ratings would reach another verdict, the fit
-#' says so. With only two answers, an effect is one on the rate of yes: being
-#' noisier also moves that toward a half, and can seldom be told from a shift.
+#' Impressions, norms and predictions are expected ratings. They stay inside an
+#' ordinal or monotone scale; on a gaussian one, only the norms must. If a test
+#' of the mean ratings would reach another verdict, the fit says so. With only
+#' two answers, an effect is one on the rate of yes: being noisier also moves
+#' that toward a half, and can seldom be told from a shift.
 #'
 #' @section What real raters do:
 #' | `allow_for` | Adds to the model |
@@ -60,20 +64,23 @@
 #' | `"spread"` | Factors on errors, levels and stimuli for each condition |
 #' | `"shared_taste"` | Up to four patterns of taste that some people share |
 #'
-#' `"auto"` keeps each term that improves the likelihood at the 1% level, and
-#' drift and spread if they lower AIC: left out, the one passes for carry-over
-#' and the other for an effect. Where factors are far from balanced,
-#' spread is always kept, as in Welch's test. Printing the fit says which terms
-#' were kept, and [raters()] gives each person's values. If you name terms,
-#' `"first_trial"` is still added where the fit would go wrong without it.
+#' `"auto"` keeps each term that improves the likelihood at the 1% level. Two
+#' need less, since drift that is left out passes for carry-over, and spread for
+#' an effect. Drift must lower the deviance by more than 2. Spread must lower
+#' AIC, and is always kept where factors are far from balanced, as in Welch's
+#' test; but with only two answers it too needs the 1% level. Printing the fit
+#' says which terms were kept, and [raters()] gives each person's values. If you
+#' name terms, `"first_trial"` is still added where the fit would go wrong
+#' without it.
 #'
 #' @section Experiments:
 #' `conditions` adds fixed effects to `u`, with R's contrasts, and slopes over
 #' participants and over stimuli for every term that varies within them. Read
 #' the result with [condition_means()], [condition_contrasts()],
-#' [condition_tests()] or emmeans. Keep one label for a stimulus in all its
-#' conditions. No test depends on a covariate's origin or unit, or on how a
-#' factor is coded.
+#' [condition_tests()] or emmeans. Those tests and contrasts do not depend on a
+#' covariate's origin, or on how a factor is coded; the coefficients of
+#' [condition_effects()] do. Keep one label for a stimulus in all its
+#' conditions.
 #'
 #' The fit leaves out what a design cannot have. There may be one stimulus for
 #' everyone, or a new one on every trial. If the conditions tell every stimulus
@@ -104,10 +111,11 @@
 #' Time and memory grow in proportion to the number of ratings, of which there
 #' may be 20 million. The defaults need about 12 GB for each million, so memory
 #' runs out long before that; `h = 0, allow_for = "none"` needs far less. Beyond
-#' about 200 stimuli for a person or 600 in all, variances and the likelihood
-#' come from a close approximation: see `vignette("models")`. Time grows as the
-#' cube of the levels of `groups`, of which there may be 5,000, not counting
-#' those that lie within one person or one stimulus.
+#' about 200 stimuli for a person or 600 in all, and sooner with slopes over
+#' stimuli, variances and the likelihood come from a close approximation: see
+#' `vignette("models")`. Time grows as the cube of the levels of `groups`, of
+#' which there may be 5,000, not counting those that lie within one person or
+#' one stimulus.
 #'
 #' @section The level of the impressions:
 #' Only the first trials of a run are free of context, so they settle how high a
@@ -144,6 +152,8 @@
 #'   the level.
 #' @param tolerance Number: stop when the deviance would fall by less than this.
 #'   Where the likelihood is approximated, it is at least 0.003.
+#' @param max_iterations Whole number. A model that needs more gives way to a
+#'   simpler one, and the fit says so.
 #' @param family String: `"auto"`, `"gaussian"`, `"ordinal"` or `"monotone"`.
 #'   See the section on scales.
 #' @param allow_for Character vector: `"auto"`, `"none"`, or any of the terms in
@@ -158,10 +168,9 @@
 #'   depend on. The fit then always has lags. See [carryover_tests()].
 #' @param dimension The column that names the rating scale, if a trial has a row
 #'   for each of several. They are fitted apart: see [one_dimension()].
-#' @return A list of class `i3_mixed`. It works wherever a result of [i3_fit()]
-#'   does, and also with [raters()], [variance_components()],
-#'   [anova.i3_mixed()] and
-#'   [`confint()`][vcov.i3_mixed].
+#' @return A list of class `i3_mixed`. Read it as you would a result of
+#'   [i3_fit()], and also with [raters()], [variance_components()],
+#'   [anova.i3_mixed()] and [`confint()`][vcov.i3_mixed].
 #' @seealso `vignette("ratings")`, `vignette("experiments")` and
 #'   `vignette("norming")`.
 #' @examples

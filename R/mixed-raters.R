@@ -14,7 +14,8 @@
 #'   * `level_se`, `scale_se`, `noise_se`: the standard errors.
 #'   * `weight`: how much each of their ratings counts in the fit. It is `scale`
 #'     squared over `noise` squared, and the average is 1. Someone who reversed
-#'     the scale keeps their weight. Norms count many raters more alike.
+#'     the scale keeps their weight. With many raters, the norms weight them
+#'     more equally.
 #'
 #'   If the fit does not allow for scale or for noise, it is 1 for everyone and
 #'   its standard error is `NA`.

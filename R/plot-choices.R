@@ -2,7 +2,8 @@
 #'
 #' * `"scores"` shows each item's score with its 95% interval, and each of the
 #'   first 16 sets in a panel.
-#' * `"raters"` shows each judge's discrimination, and who guessed.
+#' * `"raters"` shows each judge's discrimination, and who guessed, if the fit
+#'   allows for discrimination.
 #'
 #' @param object,x A fit from [pairs_fit()] or [best_worst_fit()].
 #' @param type String: which plot.

@@ -10,7 +10,8 @@ screen_alpha <- 0.01
 #'
 #' @section Flags:
 #' * **constant**: at least three ratings, all the same; or at least ten, 90% of
-#'   them the same, when the typical rater gives no one answer half the time.
+#'   them the same, when the typical rater's commonest answer is under half of
+#'   their ratings.
 #' * **mostly missing**: more than `max_missing` of the trials have no rating.
 #'   Someone who stopped early is missing the trials that the typical rater had.
 #' * **out of range**: a rating outside `range`. Without `range`, a value cut
@@ -24,8 +25,9 @@ screen_alpha <- 0.01
 #'
 #' The last two need three raters with five ratings of shared stimuli, and a
 #' typical (median) agreement of .25. Short series reveal little: with a dozen
-#' trials, many random raters pass. The p values treat trials as independent,
-#' so they are thresholds for screening rather than tests to report.
+#' trials, many random raters pass. The p values are one-sided and treat trials
+#' as independent, so they are thresholds for screening rather than tests to
+#' report.
 #'
 #' @param data A data frame of ratings, as in [i3_fit()], or a fit from
 #'   [i3_mixed()].

@@ -8,8 +8,10 @@
 #' also lends its variances and what it knows of each stimulus, which does far
 #' more for a single rating; each new person gets a drift, scale, noise and
 #' shared taste of their own, if the fit has those terms. The task and the
-#' rating scale must be the same as the pool's. Everyone in `newdata` counts as
-#' new, whatever their label; for the pool itself, use [impressions()].
+#' rating scale must be the same as the pool's. A fit with `conditions`,
+#' `carryover` or `groups` cannot be lent: fit the new people together with the
+#' pool. Everyone in `newdata` counts as new, whatever their label; for the pool
+#' itself, use [impressions()].
 #'
 #' @param newdata A data frame with the columns that the fit used.
 #' @inheritParams impressions

@@ -3,7 +3,8 @@
 #' A prediction is the participant's impression of the stimulus plus the pull
 #' of the trials before it, as they were really rated, plus any drift that those
 #' trials show. A mixed fit replaces a missing rating by what it expected, and
-#' all that it gives here is in expected ratings, inside the scale.
+#' all that it gives here is in expected ratings. Its predictions stay inside an
+#' ordinal or monotone scale.
 #'
 #' The history comes from `newdata` alone, so to predict a participant's later
 #' trials, pass their earlier ones too. History that is absent stands at the
@@ -13,7 +14,7 @@
 #'
 #' @param object,x A fit from [i3_fit()] or [i3_mixed()].
 #' @param newdata A data frame with the columns that the fit used, or `NULL` for
-#'   the fit's own data. Ratings may be missing.
+#'   the fit's own data. Its ratings may be `NA`.
 #' @param data The fit's own data, perhaps with more columns, for `augment()` to
 #'   add to. `newdata` overrides it.
 #' @param type String. A `"response"` residual is the rating less its
@@ -35,7 +36,8 @@
 #'     effect that it was not told about for context, which shrinks it. Give
 #'     [i3_mixed()] the `conditions` instead.
 #'   * `.used`, without `newdata`: was the rating fitted? Missing ones are not,
-#'     and in [i3_fit()] nor are the first `h` of a run.
+#'     nor those that lack a condition, nor in [i3_fit()] the first `h` of a
+#'     run.
 #'   * `.drift`, for a mixed fit: how far drift, the run and a run's first trial
 #'     move the baseline from the participant's level. Drift is judged from the
 #'     earlier trials alone.

@@ -12,13 +12,14 @@
 #'   zero. The two ends of an interval count as one column. The columns
 #'   `participant`, `stimulus`, `item`, `task`, `dimension` and `ridge` are
 #'   never rounded. Test statistics, and the results of [condition_means()] and
-#'   [condition_contrasts()], are rounded as in [report_text()].
+#'   [condition_contrasts()], are rounded as in [report_text()]. Correlations,
+#'   shares, probabilities and `d` are in APA style, whatever `digits` is.
 #' @param max_rows Whole number: the most rows to show. A note gives the total
 #'   if there are more.
 #' @param ... Not used. The arguments after it must be named in full.
 #' @param headings Character vector of Markdown, named by column: what to put
-#'   above those columns in place of their names. Two neighbours with the same
-#'   heading are joined, as an interval in brackets.
+#'   above those columns in place of their names. Two neighbouring columns of
+#'   numbers with the same heading are joined, as an interval in brackets.
 #' @param columns Character vector: the columns to show, or `NULL` for all.
 #' @return A string of Markdown, which knitr sets as a table.
 #' @examplesIf rlang::is_installed("knitr")

@@ -1,10 +1,10 @@
 #' Methods and results in APA prose
 #'
 #' Drafts the paragraphs of a paper from the fit itself. Results gives the
-#' finding, then the evidence, then any limits that [doubts()] holds. For an
-#' experiment, its numbers are those of [condition_means()], [condition_tests()]
-#' and [condition_contrasts()]. The wording follows what happened. Read it
-#' before you publish it.
+#' finding, then the evidence, then the main limits; [doubts()] has them all.
+#' For an experiment, its numbers are those of [condition_means()],
+#' [condition_tests()] and [condition_contrasts()]. The wording follows what
+#' happened. Read it before you publish it.
 #'
 #' @param fit A fit from [i3_fit()], [i3_mixed()], [serial_dependence()],
 #'   [pairs_fit()], [best_worst_fit()] or [mallows_fit()], or the result of

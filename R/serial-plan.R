@@ -7,7 +7,7 @@
 #' A small pilot's own pull is a poor guess at the true one, and tends to be too
 #' large if it was why you went on. Give the smallest `pull` that would matter.
 #' The power is a formula's, and errs low by up to about 15 points for a dozen
-#' people.
+#' people. From a small pilot it can be far off either way.
 #'
 #' @param pilot A fit from [serial_dependence()] to three or more people,
 #'   without `by`.

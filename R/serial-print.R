@@ -3,8 +3,8 @@
 #' @param x,object A fit from [serial_dependence()].
 #' @param ... Not used.
 #' @return `print()` gives `x`, invisibly. `summary()` gives a list of the
-#'   tables of [`tidy()`][tidy.serial_dependence] and `glance()`, and the
-#'   `doubts`.
+#'   `heading`, the tables of [`tidy()`][tidy.serial_dependence] and `glance()`,
+#'   and the `doubts`.
 #' @examples
 #' set.seed(1)
 #' summary(serial_dependence(serial_simulate(12, 200), period = 180))

@@ -13,8 +13,9 @@
 #' @param sd_pull Number: the standard deviation over people of each pull that
 #'   is not 0.
 #' @param sd_error Number: the standard deviation of the noise.
-#' @param bias Number: the largest bias over the stimulus, on average. It is
-#'   toward the obliques on a circle, and toward the middle on a line.
+#' @param bias Number: the largest bias over the stimulus, on average. On a
+#'   circle it is toward a quarter and three quarters of the period, which for
+#'   orientations are the obliques. On a line it is toward the middle.
 #' @param lapses Number from 0 to 1: the share of responses that are guesses.
 #' @param sd_drift Number: the standard deviation of a slow wandering of each
 #'   person's errors, whose correlation falls to 1/e over 20 trials.

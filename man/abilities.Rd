@@ -33,16 +33,17 @@ With camps, each person is scored within their most probable \code{camp}.
 }
 \description{
 Each person's theta, inferred from how close they are to the order that the
-group implies. 0 is guessing. Thetas compare within a task, and between tasks
-with the same number of items. A lone witness has nobody to be checked
-against, so without a prior group their theta is only its prior.
+group implies. 0 is guessing. Thetas compare only between people who ordered
+the same number of items. A lone witness has nobody to be checked against, so
+without a prior group their theta is only its prior.
 }
 \details{
 Do not run a \emph{t} test or a correlation on thetas. They are drawn toward the
 group's mean, they all depend on one consensus, and a short list gets a
-larger one than a long list of the same quality. A \emph{t} test between two equal
-groups so errs in a quarter of studies or more. Use \code{\link[=compare_groups]{compare_groups()}}, or
-\code{\link[=person_accuracy]{person_accuracy()}} for a score to take elsewhere.
+larger one than a long list of the same quality. So two equal groups can seem
+to differ, above all if they were fitted apart or ordered different numbers
+of items. Use \code{\link[=compare_groups]{compare_groups()}}, or \code{\link[=person_accuracy]{person_accuracy()}} for a score to take
+elsewhere.
 }
 \examples{
 set.seed(1)

@@ -25,9 +25,10 @@ A ggplot, which you can add to. \code{plot()} also draws it.
 \description{
 Draws Figure 6 (random groups) or Figure 7 (the worst witnesses) of Hemmer,
 Steyvers and Miller (2010). Bars are one standard error each way, from the
-drawing of groups. The worst witnesses are hardly drawn, so when their tasks
-are averaged the bars show the error between tasks. If the tasks differ in
-their number of pairs, distances are drawn as a percentage of the pairs.
+drawing of groups. The worst witnesses are chosen, and not drawn at random,
+so when their tasks are averaged the bars show the error between tasks. If
+the tasks differ in their number of pairs, distances are drawn as a
+percentage of the pairs.
 }
 \examples{
 set.seed(1)

@@ -23,7 +23,8 @@ A ggplot. \code{plot()} draws it, and returns it invisibly.
 \itemize{
 \item \code{"scores"} shows each item's score with its 95\% interval, and each of the
 first 16 sets in a panel.
-\item \code{"raters"} shows each judge's discrimination, and who guessed.
+\item \code{"raters"} shows each judge's discrimination, and who guessed, if the fit
+allows for discrimination.
 }
 }
 \examples{

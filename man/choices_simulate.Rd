@@ -28,7 +28,7 @@ choices_simulate(
 and how many trials for each judge.}
 
 \item{shown}{Whole number of items in a trial: 2 for pairs, or more for
-best-worst.}
+best-worst, which has no sides, carry-over or ties.}
 
 \item{...}{Not used. The arguments after it must be named in full.}
 

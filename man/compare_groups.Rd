@@ -33,7 +33,7 @@ value are left out, with a message.}
 
 \item{component}{String: which table.}
 
-\item{...}{Not used.}
+\item{...}{\code{tidy()} takes \code{conf.level} and \code{conf.int}. Otherwise not used.}
 
 \item{type}{String: which of those tables to plot. \code{NULL} takes the items if
 their orders were compared and there is room.}
@@ -47,10 +47,10 @@ that the groups explain, less what chance would; and \code{df} and \code{den.df}
 \code{tidy()} gives these, with 95\% intervals over people from \code{conf.low} to
 \code{conf.high}:
 \itemize{
-\item \code{"items"}: for each \code{item} and \code{group}, its \code{mean_position} there; the
-\code{shift}, in places later than in the other groups; and its \code{p.adjusted},
-which is 1 if allowing for ability reverses the shift. For a covariate,
-the shift is for each standard deviation.
+\item \code{"items"}: for each \code{item} and \code{group}, its \code{n}, and its \code{mean_position}
+there with its \code{se}; the \code{shift}, in places later than in the other
+groups; and its \code{p.adjusted}, which is 1 if allowing for ability reverses
+the shift. For a covariate, the shift is for each standard deviation.
 \item \code{"groups"}: each \code{group}'s \code{n}, and mean \code{accuracy} with its \code{se}, with
 tasks and other columns allowed for. A covariate is cut at its median.
 }
@@ -94,7 +94,8 @@ takes about four people. With \code{shared_error = 0}, the text speaks only of
 agreement.
 
 The \emph{F} test has a sandwich variance over people. For two groups it is
-Welch's statistic, and within people the paired \emph{t} test.
+Welch's statistic, with other degrees of freedom than \code{t.test()}'s, and
+within people the paired \emph{t} test.
 }
 
 \section{Several tasks and columns}{

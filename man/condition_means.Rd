@@ -15,7 +15,8 @@ condition_means(fit, by = NULL, level = 0.95)
 \item{level}{Number between 0 and 1: the coverage of the intervals.}
 
 \item{by}{Character vector: the variables whose cells to show. \code{NULL} takes
-the first four factors, and covariates that interact, up to 64 cells.}
+the first four, up to 64 cells. It skips a number with more than eight
+values, unless that interacts or there is nothing else.}
 }
 \value{
 \code{condition_means()} gives a tibble with a row for each cell that has
@@ -39,8 +40,9 @@ pairs by Holm's method.
 \description{
 \code{condition_means()} gives the mean rating in each cell of an experiment, in
 the points of its scale. \code{condition_contrasts()} gives the size of each main
-effect and interaction, and each interaction's simple effects. These are the
-numbers of \code{\link[=report_text]{report_text()}} and of \code{plot()}.
+effect, each interaction's simple effects, and the size of an interaction
+that has one degree of freedom. These are the numbers of \code{\link[=report_text]{report_text()}} and
+of \code{plot()}.
 }
 \details{
 A mean is the rating to expect over new people and stimuli. Like the tests of

@@ -41,9 +41,10 @@ natural order that the prior group's guesses scatter around.}
 
 \item{...}{Passed to the method. For choices, see \code{\link[=item_scores]{item_scores()}}.}
 
-\item{about}{String: the \code{"consensus"} of these witnesses, or the \code{"truth"},
-which allows for the mistakes that they share: see \code{\link[=mallows_fit]{mallows_fit()}}.
-\code{NULL} is the truth if the fit has one, as in print and plots.}
+\item{about}{String, for \code{precedence()}: the \code{"consensus"} of these
+witnesses, or the \code{"truth"}, which allows for the mistakes that they share:
+see \code{\link[=mallows_fit]{mallows_fit()}}. \code{NULL} is the truth if the fit has one, as in print
+and plots.}
 }
 \value{
 \code{consensus()} gives a tibble with a row for each item, first to last,
@@ -64,10 +65,12 @@ position. With shared error it is the shortest one, widened to hold that
 of the consensus. Report this one, unless the orderings are preferences.
 The prior group has none. A camp's is what would hold if that camp were
 the one that knows.
-\item \code{n}: how many people placed the item.
+\item \code{n}: how many people placed the item. With camps, people count as far as
+they belong.
 \item \code{spacing}: where its place lies on the scale of \code{\link[=pairs_fit]{pairs_fit()}}, from the
 mean. People put two items that are 1 apart the same way round about 84\%
-of the time. It is rough for a few people, and \code{NA} for one or none.
+of the time. It is rough for a few people, and \code{NA} for a lone witness or
+an item that nobody placed.
 }
 
 \code{precedence()} gives a matrix of the probability that the row's item comes

@@ -122,8 +122,9 @@ of witnesses.
 }
 
 \code{tidy(x, "average")} averages the tasks of each kind, at the sizes that
-they all have, and adds \code{se_tasks}, the standard error between tasks.
-\code{tidy(x, "groups")} has a row for each \code{group} that was drawn.
+they all have, and adds the number of \code{tasks} and \code{se_tasks}, the standard
+error between tasks. \code{tidy(x, "groups")} has a row for each \code{group} that
+was drawn.
 }
 \description{
 How many witnesses does it take, and how much does a prior help? This draws

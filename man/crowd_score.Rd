@@ -13,7 +13,7 @@ crowd_score(fit, truth, estimate = c("median", "mode"), kind = NULL)
 \method{glance}{crowd_score}(x, ...)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}}.}
+\item{fit}{A fit from \code{\link[=mallows_fit]{mallows_fit()}}, without camps.}
 
 \item{truth}{The true order, as one of:
 \itemize{

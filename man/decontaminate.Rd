@@ -33,8 +33,10 @@ A fit from \code{\link[=i3_fit]{i3_fit()}} lends its weights and ridge. A fit fr
 also lends its variances and what it knows of each stimulus, which does far
 more for a single rating; each new person gets a drift, scale, noise and
 shared taste of their own, if the fit has those terms. The task and the
-rating scale must be the same as the pool's. Everyone in \code{newdata} counts as
-new, whatever their label; for the pool itself, use \code{\link[=impressions]{impressions()}}.
+rating scale must be the same as the pool's. A fit with \code{conditions},
+\code{carryover} or \code{groups} cannot be lent: fit the new people together with the
+pool. Everyone in \code{newdata} counts as new, whatever their label; for the pool
+itself, use \code{\link[=impressions]{impressions()}}.
 }
 \examples{
 in_pool <- sim_morality$participant <= 30

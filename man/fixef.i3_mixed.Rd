@@ -45,12 +45,12 @@ rating that was missing or left out is \code{NA}. Its attribute \code{seed} is a
 \description{
 The functions that read other mixed models read these too. So do
 \code{emmeans::emmeans()}, \code{pairs()} and \code{emmeans::joint_tests()}, with
-Satterthwaite's degrees of freedom, and car's \code{Anova()}, on a fit that has
-\code{conditions}. car's \code{linearHypothesis()} gives a chi-squared test, as it does
-for lme4, which is too liberal with few people, stimuli or groups. On an
-ordinal or monotone scale all of these are latent, but for \code{simulate()}. Give
-\code{emmeans()} \code{mode = "rating"} or \code{type = "response"} for the expected
-ratings.
+Satterthwaite's degrees of freedom, and car's \code{Anova()} (type III only), on a
+fit that has \code{conditions}. car's \code{linearHypothesis()} gives a chi-squared
+test, as it does for lme4, which is too liberal with few people, stimuli or
+groups. On an ordinal or monotone scale all of these are latent, but for
+\code{simulate()}. Give \code{emmeans()} \code{mode = "rating"} or \code{type = "response"} for
+the expected ratings.
 }
 \details{
 Slopes are given for neutral codes of each term, whatever the contrasts of

@@ -59,7 +59,8 @@ the level.}
 \item{tolerance}{Number: stop when the deviance would fall by less than this.
 Where the likelihood is approximated, it is at least 0.003.}
 
-\item{max_iterations}{Whole number: give up, with a warning, after this many.}
+\item{max_iterations}{Whole number. A model that needs more gives way to a
+simpler one, and the fit says so.}
 
 \item{allow_for}{Character vector: \code{"auto"}, \code{"none"}, or any of the terms in
 the section on real raters.}
@@ -86,10 +87,9 @@ syntax, such as \code{verb} or \code{c(site, speaker)}, or \code{NULL}. See the 
 groups.}
 }
 \value{
-A list of class \code{i3_mixed}. It works wherever a result of \code{\link[=i3_fit]{i3_fit()}}
-does, and also with \code{\link[=raters]{raters()}}, \code{\link[=variance_components]{variance_components()}},
-\code{\link[=anova.i3_mixed]{anova.i3_mixed()}} and
-\code{\link[=vcov.i3_mixed]{confint()}}.
+A list of class \code{i3_mixed}. Read it as you would a result of
+\code{\link[=i3_fit]{i3_fit()}}, and also with \code{\link[=raters]{raters()}}, \code{\link[=variance_components]{variance_components()}},
+\code{\link[=anova.i3_mixed]{anova.i3_mixed()}} and \code{\link[=vcov.i3_mixed]{confint()}}.
 }
 \description{
 Removes the pull of recent trials as \code{\link[=i3_fit]{i3_fit()}} does, and allows for the ways
@@ -122,7 +122,8 @@ If nobody rated a stimulus twice, as in most norming studies, taste cannot be
 told from error and their variances are held equal. Norms and the effects of
 conditions need only their sum, but the weights and each person's impressions
 rest on that guess. If the order of the trials was not recorded, use \code{h = 0}:
-the data then need no \code{trial} column, and no term uses the order of the rows.
+the data then need no \code{trial} column. Without one, or with \code{trial = NULL}, no
+term then uses the order of the rows.
 }
 \section{Scales}{
 \tabular{lll}{
@@ -133,15 +134,17 @@ the data then need no \code{trial} column, and no term uses the order of the row
 }
 
 
-\code{"auto"} takes ordinal for up to 13 values, and otherwise monotone if it fits
-clearly better. \code{plot(fit, "family")} shows the scale.
+\code{"auto"} takes ordinal for up to 13 values, if there are four ratings for
+each, and otherwise monotone if it fits clearly better. Ordinal allows up to
+50 values. With fewer than five, monotone becomes ordinal. \code{plot(fit, "family")} shows the scale.
 
 The latent scale is given the ratings' mean and standard deviation, so it
 reads in points. Effects, weights, variances and tests are latent.
-Impressions, norms and predictions are expected ratings, and stay inside the
-scale. If a test of the mean ratings would reach another verdict, the fit
-says so. With only two answers, an effect is one on the rate of yes: being
-noisier also moves that toward a half, and can seldom be told from a shift.
+Impressions, norms and predictions are expected ratings. They stay inside an
+ordinal or monotone scale; on a gaussian one, only the norms must. If a test
+of the mean ratings would reach another verdict, the fit says so. With only
+two answers, an effect is one on the rate of yes: being noisier also moves
+that toward a half, and can seldom be told from a shift.
 }
 
 \section{What real raters do}{
@@ -157,12 +160,14 @@ noisier also moves that toward a half, and can seldom be told from a shift.
 }
 
 
-\code{"auto"} keeps each term that improves the likelihood at the 1\% level, and
-drift and spread if they lower AIC: left out, the one passes for carry-over
-and the other for an effect. Where factors are far from balanced,
-spread is always kept, as in Welch's test. Printing the fit says which terms
-were kept, and \code{\link[=raters]{raters()}} gives each person's values. If you name terms,
-\code{"first_trial"} is still added where the fit would go wrong without it.
+\code{"auto"} keeps each term that improves the likelihood at the 1\% level. Two
+need less, since drift that is left out passes for carry-over, and spread for
+an effect. Drift must lower the deviance by more than 2. Spread must lower
+AIC, and is always kept where factors are far from balanced, as in Welch's
+test; but with only two answers it too needs the 1\% level. Printing the fit
+says which terms were kept, and \code{\link[=raters]{raters()}} gives each person's values. If you
+name terms, \code{"first_trial"} is still added where the fit would go wrong
+without it.
 }
 
 \section{Experiments}{
@@ -170,9 +175,10 @@ were kept, and \code{\link[=raters]{raters()}} gives each person's values. If yo
 \code{conditions} adds fixed effects to \code{u}, with R's contrasts, and slopes over
 participants and over stimuli for every term that varies within them. Read
 the result with \code{\link[=condition_means]{condition_means()}}, \code{\link[=condition_contrasts]{condition_contrasts()}},
-\code{\link[=condition_tests]{condition_tests()}} or emmeans. Keep one label for a stimulus in all its
-conditions. No test depends on a covariate's origin or unit, or on how a
-factor is coded.
+\code{\link[=condition_tests]{condition_tests()}} or emmeans. Those tests and contrasts do not depend on a
+covariate's origin, or on how a factor is coded; the coefficients of
+\code{\link[=condition_effects]{condition_effects()}} do. Keep one label for a stimulus in all its
+conditions.
 
 The fit leaves out what a design cannot have. There may be one stimulus for
 everyone, or a new one on every trial. If the conditions tell every stimulus
@@ -207,10 +213,11 @@ Norms average over any other, as they do over raters.
 Time and memory grow in proportion to the number of ratings, of which there
 may be 20 million. The defaults need about 12 GB for each million, so memory
 runs out long before that; \verb{h = 0, allow_for = "none"} needs far less. Beyond
-about 200 stimuli for a person or 600 in all, variances and the likelihood
-come from a close approximation: see \code{vignette("models")}. Time grows as the
-cube of the levels of \code{groups}, of which there may be 5,000, not counting
-those that lie within one person or one stimulus.
+about 200 stimuli for a person or 600 in all, and sooner with slopes over
+stimuli, variances and the likelihood come from a close approximation: see
+\code{vignette("models")}. Time grows as the cube of the levels of \code{groups}, of
+which there may be 5,000, not counting those that lie within one person or
+one stimulus.
 }
 
 \section{The level of the impressions}{

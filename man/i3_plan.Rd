@@ -33,7 +33,7 @@ i3_plan(
 \item{pilot}{A fit from \code{\link[=i3_fit]{i3_fit()}} or \code{\link[=i3_mixed]{i3_mixed()}}, or \code{NULL}.}
 
 \item{passes, participants}{Whole numbers: the sizes to try, in every
-combination.}
+combination. I3 needs at least two passes.}
 
 \item{stimuli}{Whole number of stimuli. By default, as many as a participant
 of the pilot rated, or 30.}
@@ -89,8 +89,11 @@ is fitted with the terms that were simulated. They run under your
 }
 \section{Power for an experiment}{
 
-If the pilot has \code{conditions}, the plan is instead the power of their tests,
-for each number of \code{participants}, who get the pilot's trials. To try another
+If the pilot has \code{conditions}, the plan is instead the power to detect each
+coefficient of \code{\link[=condition_effects]{condition_effects()}}, for each number of \code{participants}, who
+get the pilot's trials. With an interaction and R's default contrasts, those
+are simple effects. For main effects, fit the pilot with sum contrasts, under
+which a coefficient is half the difference between two levels. To try another
 design, give a \code{condition} of \code{\link[=i3_simulate]{i3_simulate()}}, an \code{effect}, and one number of
 \code{passes} (by default 1), with a pilot that has no conditions or with none.
 Power comes from the standard errors of fits to the simulated studies.

@@ -58,7 +58,7 @@ mean 1, that multiplies each participant's weights.}
 \item{...}{Not used. The arguments after it must be named in full.}
 
 \item{scale}{Two whole numbers, or \code{NULL}. If given, ratings are rounded and
-kept between them.}
+kept between them. The \code{truth} is not.}
 
 \item{design}{A data frame with the columns \code{participant}, \code{trial} and
 \code{stimulus}, such as one from \code{\link[=i3_design]{i3_design()}}, to use in place of \code{stimuli},
@@ -111,8 +111,8 @@ of \code{mean}, the participant's level, the stimulus's effect and the
 participant's own taste for it. A rating adds to that the weighted
 impressions and ratings of earlier trials, each measured from the
 participant's baseline, plus error. The baseline is their level, plus any
-\code{sd_drift} and \code{sd_runs}. The arguments from \code{sd_drift} on are the terms of
-\code{allow_for} in \code{\link[=i3_mixed]{i3_mixed()}}.
+\code{sd_drift} and \code{sd_runs}. The arguments from \code{sd_drift} to \code{sd_shared_taste}
+are terms of \code{allow_for} in \code{\link[=i3_mixed]{i3_mixed()}}.
 
 The \code{"paper"} process is the artificial one of Mozer, Link and Pashler
 (2011). Impressions are drawn from 2, 4, 6 and 8, and a rating is the current

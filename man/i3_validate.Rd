@@ -32,8 +32,9 @@ shared taste; \code{"drift"}, its drift, runs and first trial; and
 \code{"sequence"}, its lags. The last is what lags add once all the rest is
 allowed for.
 \item \code{"impressions_alone"}, the gain when the impressions predict later
-ratings with no help from context. It is small even for perfect
-impressions, because the later ratings are contaminated too.
+ratings with no help from context. It understates how good they are,
+because the later ratings are contaminated too. For a mixed fit it
+includes pooling.
 }
 
 The columns \code{h} and \code{n} give the lags that the early trials chose and the

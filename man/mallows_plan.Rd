@@ -30,8 +30,14 @@ or \code{NULL}.}
 
 \item{participants}{Whole numbers of witnesses to try.}
 
-\item{items, theta, shared_error}{As in \code{\link[=mallows_simulate]{mallows_simulate()}}. \code{NULL} takes the
-pilot's, or else 10 items, the default theta, and 0.15.}
+\item{items}{Whole number of items. \code{NULL} takes the pilot's, or else 10.}
+
+\item{theta}{Number: the witnesses' mean theta. They differ around it as in
+the pilot, or else by a Gamma distribution with a shape of 3. \code{NULL} takes
+the pilot's, or else the default of \code{\link[=mallows_simulate]{mallows_simulate()}}.}
+
+\item{shared_error}{As in \code{\link[=mallows_simulate]{mallows_simulate()}}. \code{NULL} takes the pilot's, or
+else 0.15.}
 
 \item{times}{Whole number of studies for each size.}
 
@@ -41,7 +47,8 @@ pilot's, or else 10 items, the default theta, and 0.15.}
 }
 \value{
 A tibble of \code{participants}, the mean \code{swaps} with its standard error
-\code{se}, and whether that is \code{enough}. The last row is for an infinite crowd.
+\code{se}, and whether that is \code{enough}, if you gave \code{swaps}. The last row is
+for an infinite crowd.
 }
 \description{
 Simulates crowds that share some of their error, as \code{\link[=mallows_simulate]{mallows_simulate()}}

@@ -14,7 +14,7 @@ mallows_simulate(
 }
 \arguments{
 \item{items}{Whole number of items, or a vector of their labels in the true
-order. Numbered items get a random true order, so that their labels do not
+order. With a number, the true order is random, so that the labels do not
 give it away.}
 
 \item{participants}{Whole number of people.}
@@ -26,7 +26,7 @@ way round.}
 \item{lambda}{Positive number, or \code{NULL}. If given, each person's theta is
 drawn from the Gamma distribution with the mean \code{theta} and this rate.}
 
-\item{shared_error}{Number, at least 0 and below 1: the share of the variance
+\item{shared_error}{Number from 0 to 0.99: the share of the variance
 of an item's misplacement that is the same for everyone. People then
 scatter, by \code{theta}, around one mistaken order.}
 }

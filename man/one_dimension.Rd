@@ -19,7 +19,8 @@ With \code{dimension}, \code{\link[=i3_mixed]{i3_mixed()}} fits each rating scal
 terms, lags and variances, and is pulled only by earlier ratings on the same
 scale. Tables from such a fit have a \code{dimension} column, and \emph{p} values are
 not corrected for the number of scales. For what needs a single model, such
-as emmeans or \code{\link[=vcov]{vcov()}}, take one scale out.
+as emmeans, \code{\link[=vcov]{vcov()}}, \code{\link[=i3_plan]{i3_plan()}} or the plot of a plan or placebo, take one
+scale out.
 }
 \examples{
 set.seed(1)

@@ -24,8 +24,9 @@ Double vector over the rows. For best-worst it leaves out taste.
 }
 \description{
 A judge whom the fit knows is predicted with their own discrimination, taste
-and side, and any other as one more from the same population. A new item is
-one more like the rest. For pairs, new trials have no carry-over.
+and side, and any other as one more from the same population or, for
+best-worst, as an average one. A new item is one more like the rest. For
+pairs, new trials have no carry-over.
 }
 \examples{
 set.seed(1)

@@ -19,7 +19,7 @@
 \item{object, x}{A fit from \code{\link[=i3_fit]{i3_fit()}} or \code{\link[=i3_mixed]{i3_mixed()}}.}
 
 \item{newdata}{A data frame with the columns that the fit used, or \code{NULL} for
-the fit's own data. Ratings may be missing.}
+the fit's own data. Its ratings may be \code{NA}.}
 
 \item{...}{Not used.}
 
@@ -47,7 +47,8 @@ or groups on it}, or on \code{.impression}: the fit takes a part of any
 effect that it was not told about for context, which shrinks it. Give
 \code{\link[=i3_mixed]{i3_mixed()}} the \code{conditions} instead.
 \item \code{.used}, without \code{newdata}: was the rating fitted? Missing ones are not,
-and in \code{\link[=i3_fit]{i3_fit()}} nor are the first \code{h} of a run.
+nor those that lack a condition, nor in \code{\link[=i3_fit]{i3_fit()}} the first \code{h} of a
+run.
 \item \code{.drift}, for a mixed fit: how far drift, the run and a run's first trial
 move the baseline from the participant's level. Drift is judged from the
 earlier trials alone.
@@ -57,7 +58,8 @@ earlier trials alone.
 A prediction is the participant's impression of the stimulus plus the pull
 of the trials before it, as they were really rated, plus any drift that those
 trials show. A mixed fit replaces a missing rating by what it expected, and
-all that it gives here is in expected ratings, inside the scale.
+all that it gives here is in expected ratings. Its predictions stay inside an
+ordinal or monotone scale.
 }
 \details{
 The history comes from \code{newdata} alone, so to predict a participant's later

@@ -16,7 +16,7 @@
 }
 \value{
 \code{print()} gives \code{x}, invisibly. \code{summary()} gives a list of the
-\code{scores}, \code{terms}, \code{reliability} and \code{doubts}.
+\code{heading}, \code{scores}, \code{terms}, \code{reliability} and \code{doubts}.
 }
 \description{
 Print a fit of choices

@@ -16,8 +16,8 @@
 }
 \value{
 \code{print()} gives \code{x}, invisibly. \code{summary()} gives a list of the
-tables of \code{\link[=tidy.serial_dependence]{tidy()}} and \code{glance()}, and the
-\code{doubts}.
+\code{heading}, the tables of \code{\link[=tidy.serial_dependence]{tidy()}} and \code{glance()},
+and the \code{doubts}.
 }
 \description{
 Print a fit of serial dependence

@@ -67,8 +67,9 @@ and the cells are its ranks, use \code{\link[=rankings_from_ranks]{rankings_from
 
 People may list different items. An empty place keeps its position and gets
 no row. Outer spaces are removed from items. Tied items share a position:
-write them as \code{a > b = c}, as \code{list("a", c("b", "c"))}, or together in one
-place's cell, with \code{sep}.
+write a person's ordering as \code{a > b = c} or, within a list of people, as
+\code{list("a", c("b", "c"))}. Or put them in one place's cell, and give \code{sep} and
+\code{places}.
 }
 \section{Limits}{
 

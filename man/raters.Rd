@@ -21,7 +21,8 @@ average is 1, 0 ignores them, and a negative one reverses the scale.
 \item \code{level_se}, \code{scale_se}, \code{noise_se}: the standard errors.
 \item \code{weight}: how much each of their ratings counts in the fit. It is \code{scale}
 squared over \code{noise} squared, and the average is 1. Someone who reversed
-the scale keeps their weight. Norms count many raters more alike.
+the scale keeps their weight. With many raters, the norms weight them
+more equally.
 }
 
 If the fit does not allow for scale or for noise, it is 1 for everyone and

@@ -15,7 +15,7 @@ A tibble with a row for each \code{participant}:
 \item \code{n}: their trials with an answer.
 \item \code{discrimination}: how far they stretch the differences between scores.
 The average is 1, 0 ignores them, and a negative one goes against them.
-\item \code{side}: their lean to the left, in the scores' unit.
+\item \code{side}, for pairs: their lean to the left, in the scores' unit.
 \item \code{discrimination_se}, \code{side_se}: the standard errors.
 \item \code{guessed}: \code{TRUE} if their choices are 20 times as likely from chance as
 from an average judge, and follow neither the scores, nor their reverse,

@@ -75,7 +75,9 @@ Give the orders in the sequence in which the passes took place, as in
 \code{order = c(Q1_DO, Q2_DO)}. Trials are numbered straight through, and items
 with the same name are the same stimulus, whatever the question. If the
 columns' names do not show which pass they belong to, give a selection for
-each, as in \code{items = list(a1:c1, a2:c2)}.
+each, as in \code{items = list(tea_1:milk_1, tea_2:milk_2)}. Columns such as
+\code{tea_1} and \code{tea_2}, or \code{pre.tea} and \code{post.tea}, are taken to rate one
+stimulus. Others, such as \code{a1} and \code{a2}, need names: \code{list(c(a = a1), c(a = a2))}.
 }
 
 \section{Names of the items}{

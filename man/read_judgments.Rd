@@ -21,7 +21,8 @@ read_judgments(
 \code{.xlsm} or \code{.xls} need readxl, and \code{.sav}, \code{.zsav} or \code{.dta} haven. Any but
 those and \code{.rds} is text, which may be compressed (\code{.gz}, \code{.bz2}, \code{.xz}).
 From a folder, the CSV, TSV, Excel and SPSS files are read or, if it has
-none, its other tables, such as \code{.json} or \code{.txt}. Subfolders are not.}
+none, its other tables, such as \code{.json} or \code{.txt}. Subfolders are not. A
+message names any tables left unread.}
 
 \item{sheet}{String or whole number: the Excel sheet. \code{NULL} is the first.}
 

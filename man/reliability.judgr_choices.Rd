@@ -27,7 +27,8 @@ is a \code{measure}:
 \item \code{"split_half"}: the mean correlation of the halves, as this field reports
 it.
 \item \code{"spearman_brown"}: that, stepped up to all the judges.
-\item \code{"ssr"}: Scale Separation Reliability, from the standard errors.
+\item \code{"ssr"}: Scale Separation Reliability, from the standard errors. It has
+no interval or baseline.
 }
 
 \code{norms_plan()} gives, for each wanted \code{reliability} of all the judges

@@ -24,7 +24,8 @@ number. The others get as many decimals, or more if they would show as
 zero. The two ends of an interval count as one column. The columns
 \code{participant}, \code{stimulus}, \code{item}, \code{task}, \code{dimension} and \code{ridge} are
 never rounded. Test statistics, and the results of \code{\link[=condition_means]{condition_means()}} and
-\code{\link[=condition_contrasts]{condition_contrasts()}}, are rounded as in \code{\link[=report_text]{report_text()}}.}
+\code{\link[=condition_contrasts]{condition_contrasts()}}, are rounded as in \code{\link[=report_text]{report_text()}}. Correlations,
+shares, probabilities and \code{d} are in APA style, whatever \code{digits} is.}
 
 \item{max_rows}{Whole number: the most rows to show. A note gives the total
 if there are more.}
@@ -32,8 +33,8 @@ if there are more.}
 \item{...}{Not used. The arguments after it must be named in full.}
 
 \item{headings}{Character vector of Markdown, named by column: what to put
-above those columns in place of their names. Two neighbours with the same
-heading are joined, as an interval in brackets.}
+above those columns in place of their names. Two neighbouring columns of
+numbers with the same heading are joined, as an interval in brackets.}
 
 \item{columns}{Character vector: the columns to show, or \code{NULL} for all.}
 }

@@ -23,10 +23,10 @@ A character vector of class \code{judgr_report}, with the elements
 }
 \description{
 Drafts the paragraphs of a paper from the fit itself. Results gives the
-finding, then the evidence, then any limits that \code{\link[=doubts]{doubts()}} holds. For an
-experiment, its numbers are those of \code{\link[=condition_means]{condition_means()}}, \code{\link[=condition_tests]{condition_tests()}}
-and \code{\link[=condition_contrasts]{condition_contrasts()}}. The wording follows what happened. Read it
-before you publish it.
+finding, then the evidence, then the main limits; \code{\link[=doubts]{doubts()}} has them all.
+For an experiment, its numbers are those of \code{\link[=condition_means]{condition_means()}},
+\code{\link[=condition_tests]{condition_tests()}} and \code{\link[=condition_contrasts]{condition_contrasts()}}. The wording follows what
+happened. Read it before you publish it.
 }
 \examples{
 report_text(i3_mixed(sim_morality, h = 0:2))

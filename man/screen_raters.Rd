@@ -56,7 +56,8 @@ before you see their effect, and report them.
 
 \itemize{
 \item \strong{constant}: at least three ratings, all the same; or at least ten, 90\% of
-them the same, when the typical rater gives no one answer half the time.
+them the same, when the typical rater's commonest answer is under half of
+their ratings.
 \item \strong{mostly missing}: more than \code{max_missing} of the trials have no rating.
 Someone who stopped early is missing the trials that the typical rater had.
 \item \strong{out of range}: a rating outside \code{range}. Without \code{range}, a value cut
@@ -71,8 +72,9 @@ repeats of a stimulus are no more alike than other ratings (p > .01).
 
 The last two need three raters with five ratings of shared stimuli, and a
 typical (median) agreement of .25. Short series reveal little: with a dozen
-trials, many random raters pass. The p values treat trials as independent,
-so they are thresholds for screening rather than tests to report.
+trials, many random raters pass. The p values are one-sided and treat trials
+as independent, so they are thresholds for screening rather than tests to
+report.
 }
 
 \examples{

@@ -37,8 +37,9 @@ is not 0.}
 
 \item{sd_error}{Number: the standard deviation of the noise.}
 
-\item{bias}{Number: the largest bias over the stimulus, on average. It is
-toward the obliques on a circle, and toward the middle on a line.}
+\item{bias}{Number: the largest bias over the stimulus, on average. On a
+circle it is toward a quarter and three quarters of the period, which for
+orientations are the obliques. On a line it is toward the middle.}
 
 \item{lapses}{Number from 0 to 1: the share of responses that are guesses.}
 

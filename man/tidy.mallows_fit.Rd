@@ -32,7 +32,9 @@
 \item{group}{String: \code{"witnesses"} for their order, or \code{"prior"} for the
 natural order that the prior group's guesses scatter around.}
 
-\item{...}{Passed to the method. For choices, see \code{\link[=item_scores]{item_scores()}}.}
+\item{...}{As in broom, \code{tidy()} takes \code{conf.level} for \code{level}, and
+\code{conf.int = FALSE} to leave out \code{conf.low} and \code{conf.high}. It ignores any
+other argument.}
 
 \item{component}{String: which table \code{tidy()} gives.}
 
@@ -46,8 +48,8 @@ Tibbles, with a \code{task} column if the fit has tasks. \code{tidy()} gives:
 \item \code{"consensus"} and \code{"abilities"}: as \code{\link[=consensus]{consensus()}} and \code{\link[=abilities]{abilities()}}.
 \item \code{"tasks"}: a row for each task, and for each camp. It has the \code{order} as
 text, with \code{~} between neighbours that the data cannot separate, and
-their number of pairs, \code{n_unsettled}. The other columns are those of
-\code{glance()}, with none for the truth if the fit has camps or no shared
+their number of pairs, \code{n_unsettled}. The other columns are some of those
+of \code{glance()}, with none for the truth if the fit has camps or no shared
 error.
 \item \code{"positions"}: the \code{probability} of each \code{item} at each \code{position}, in
 the consensus, and the same for the truth as \code{truth_probability}.

@@ -26,9 +26,9 @@ add to a rating.
 
 Its other columns are \code{sd}, \code{variance}, the \code{share} of the variances'
 sum, and \code{estimated}, which is \code{FALSE} where the design could not tell a
-component from another and it was held. Printing the fit says why. If
-people differ in noise, taste and error are those of a \code{noise} of 1 in
-\code{\link[=raters]{raters()}}.
+component from another and it was held, as taste is held equal to error if
+nobody rated a stimulus twice. If people differ in noise, taste and error
+are those of a \code{noise} of 1 in \code{\link[=raters]{raters()}}.
 }
 \description{
 The parts are on the latent scale of the fit's \code{family}.

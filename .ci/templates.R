@@ -67,7 +67,7 @@ trials$kind <- awkward[1 + 2 * (trials$pass == 1) + trials$participant %% 2]
 trials$rating <- trials$rating + (trials$kind == "<b>")
 word <- knit("ratings", "experiment", "word_document", list(
   file = as_file(trials), conditions = "condition + kind",
-  filter = "participant > 2", validate = TRUE, shuffles = 3
+  exclude = "participant <= 2", validate = TRUE, shuffles = 3
 ))
 text <- as_text(word)
 for (part in c(awkward, "excluded 2 participants", "Comparisons of Pairs")) {

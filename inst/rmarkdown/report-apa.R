@@ -189,40 +189,17 @@ counted <- function(n, what) {
   paste0(format(n, big.mark = ","), " ", what, if (n != 1) "s")
 }
 
-# What the filter left out: whole people, and then any rows of the others.
+# What read_rows() left out.
 exclusions_text <- function(rows) {
   dropped <- attr(rows, "dropped")
-  if (sum(dropped) == 0) {
-    return("No data were excluded.")
-  }
-  about <- attributes(dropped)
-  paste0(
-    "We excluded ",
-    if (about$people > 0) counted(about$people, "participant"),
-    if (about$people > 0 && about$others > 0) ", and ",
-    if (about$others > 0) counted(about$others, "row"),
-    if (about$others > 0) {
-      if (about$people > 0) " of the others' data" else " of the data"
-    },
-    if (is.null(about$reason)) {
-      paste0(", by keeping only rows with `` ", about$filter, " ``")
-    } else {
-      paste0(" (", about$reason, ")")
-    },
-    ".",
-    if (!is.null(about$held)) {
-      paste0(
-        " So that each trial kept its predecessors, ",
-        counted(about$held, "excluded rating"), " counted as missing."
-      )
-    }
-  )
+  if (is.null(dropped)) dropped <- "No data were excluded."
+  paste(dropped, collapse = " ")
 }
 
 say_exclusions <- function(rows, flagged, total, why) {
   say(
     exclusions_text(rows), " Of the ", total,
-    if (sum(attr(rows, "dropped")) > 0) " that remained", ", ",
+    if (!is.null(attr(rows, "dropped"))) " that remained", ", ",
     if (flagged > 0) flagged else "none", " ", gsub("\\s+", " ", why),
     if (flagged > 0) "; they were kept", "."
   )

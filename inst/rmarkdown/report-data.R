@@ -12,53 +12,109 @@ listed <- function(value) {
   }
 }
 
-# A file's rows that pass the filter. The attribute `dropped` has the others'
-# number, and its attributes say whose they were and why they went.
+# A file's rows that pass the filter, less those to exclude. The attribute
+# `dropped` says what went, in sentences.
 read_rows <- function(params, file = params$file, filter = params$filter,
                       na = listed(params$na)) {
   rows <- judgr::read_judgments(
     file,
     encoding = params$encoding, na = na, recipe = params$recipe
   )
-  kept <- if (is.null(given(filter))) TRUE else eval(str2lang(filter), rows)
-  if (!is.logical(kept) || !any(kept, na.rm = TRUE)) {
-    stop("The filter must be true of some rows: ", filter, call. = FALSE)
+  check_no_threshold(filter, rows, params)
+  exclude <- if (identical(file, params$file)) params$exclude
+  own <- rows_where(filter, rows, TRUE)
+  kept <- own & !rows_where(exclude, rows, FALSE)
+  if (!any(kept)) {
+    stop("`filter` and `exclude` must leave some rows.", call. = FALSE)
   }
-  kept <- rep_len(kept %in% TRUE, nrow(rows))
   who <- rows[names(rows) %in% params$participant]
   wide <- any(nzchar(c(params$ranks, params$places, params$order))) ||
     !is.null(params$rating) && !is.null(given(params$items))
   if (ncol(who) == 0 && wide) who <- data.frame(seq_along(kept))
-  gone <- !vctrs::vec_in(who, who[kept, , drop = FALSE])
-  structure(rows[kept, ], dropped = structure(
-    sum(!kept),
-    people = vctrs::vec_unique_count(who[gone, , drop = FALSE]),
-    others = sum(!kept & !gone), filter = filter,
-    reason = given(params$filter_reason)
-  ), places = held_places(rows, kept, params))
+  places <- held_places(rows[own, ], kept[own], params)
+  structure(rows[kept, ], places = places, dropped = c(
+    if (!all(own)) {
+      sprintf(
+        "We took only the rows with `` %s ``, and so left out %s.", filter,
+        lost_text(who, own)
+      )
+    },
+    if (any(own & !kept)) {
+      sprintf(
+        "We excluded %s (%s).", lost_text(who[own, , drop = FALSE], kept[own]),
+        c(given(params$exclude_reason), paste("``", exclude, "``"))[[1]]
+      )
+    },
+    if (!is.null(places)) {
+      "So that no trial lost its place, those rows counted as missing ratings."
+    }
+  ))
 }
 
-# A trial that the filter removes still came before the next one. So its row is
-# kept, with no rating, unless it is no trial of a remaining series: another
-# screen with no rating, or another row of a trial that remains.
-held_places <- function(rows, kept, params) {
-  named <- function(roles) intersect(unlist(params[roles]), names(rows))
-  if (all(kept) || length(named(c("rating", "stimulus"))) < 2) {
-    return(NULL)
+# Which rows a parameter's rule is true of, or `otherwise` if it is empty.
+rows_where <- function(rule, rows, otherwise) {
+  found <- if (is.null(given(rule))) otherwise else eval(str2lang(rule), rows)
+  if (!is.logical(found)) {
+    stop("This must be true or false of each row: ", rule, call. = FALSE)
   }
-  series <- data.frame(rows[named(c("participant", "run"))], all = 1)
-  trial <- data.frame(series, at = if (length(named("trial")) > 0) {
-    rows[[params$trial]]
-  } else {
-    vctrs::vec_identify_runs(rows[[params$stimulus]])
-  })
-  rating <- suppressWarnings(as.double(as.character(rows[[params$rating]])))
-  held <- !is.na(rating) & !is.na(rows[[params$stimulus]]) &
-    !is.na(trial$at) & vctrs::vec_in(series, series[kept, , drop = FALSE]) &
-    !vctrs::vec_in(trial, trial[kept, ])
-  held[held] <- !duplicated(trial[held, ])
-  rows[[params$rating]][held] <- NA
-  if (any(held)) rows[kept | held, ]
+  rep_len(found %in% TRUE, nrow(rows))
+}
+
+# The people that went whole, and then any rows of the others.
+lost_text <- function(who, kept) {
+  gone <- !vctrs::vec_in(who, who[kept, , drop = FALSE])
+  people <- vctrs::vec_unique_count(who[gone, , drop = FALSE])
+  others <- sum(!kept & !gone)
+  paste0(
+    if (people > 0) counted(people, "participant"),
+    if (people > 0 && others > 0) ", and ",
+    if (others > 0) counted(others, "row"),
+    if (people > 0 && others > 0) " of the others' data"
+  )
+}
+
+# The columns that part one series of ratings from another.
+rating_series <- function(rows, params) {
+  roles <- unlist(params[c("participant", "run")])
+  data.frame(rows[intersect(roles, names(rows))], all = 1)
+}
+
+# A cut-off on something such as a response time picks trials, and not a kind
+# of row. To delete those would change which trial came before which.
+check_no_threshold <- function(filter, rows, params) {
+  compared <- function(code) {
+    if (rlang::is_call(code, c("<", ">", "<=", ">="))) {
+      all.vars(code)
+    } else if (is.call(code)) {
+      unlist(lapply(code[-1], compared))
+    }
+  }
+  if (is.null(given(filter)) || !any(params$rating %in% names(rows))) {
+    return()
+  }
+  series <- rating_series(rows, params)
+  columns <- intersect(compared(str2lang(filter)), names(rows))
+  for (name in setdiff(columns, params$trial)) {
+    values <- stats::na.omit(data.frame(series, rows[[name]]))
+    if (anyDuplicated(unique(values)[seq_along(series)]) > 0) {
+      stop(
+        "`filter` has a cut-off on ", name, ", which would delete trials from ",
+        "the sequence. Name the trials to leave out in the parameter ",
+        "`exclude`, where they keep their places.", call. = FALSE
+      )
+    }
+  }
+}
+
+# An excluded trial still came before the next one. So its row stays, with no
+# rating, unless its whole series went.
+held_places <- function(rows, kept, params) {
+  series <- rating_series(rows, params)
+  held <- !kept & vctrs::vec_in(series, series[kept, , drop = FALSE])
+  if (any(held) && any(params$rating %in% names(rows))) {
+    rows[[params$rating]][held] <- NA
+    rows[kept | held, ]
+  }
 }
 
 # The result of read_rows(), with the trials that only hold a place.
@@ -67,8 +123,7 @@ in_sequence <- function(rows) {
   if (is.null(whole)) {
     return(rows)
   }
-  dropped <- structure(attr(rows, "dropped"), held = nrow(whole) - nrow(rows))
-  structure(whole, dropped = dropped)
+  structure(whole, dropped = attr(rows, "dropped"))
 }
 
 # Reshapes a row for each person with `convert`, and keeps their other columns.

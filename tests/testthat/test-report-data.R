@@ -5,37 +5,51 @@ for (part in c("report-data.R", "report-apa.R")) {
   source(system.file("rmarkdown", part, package = "judgr"), report)
 }
 
-filtered <- function(data, filter, trial = "trial") {
+filtered <- function(data, filter = "", exclude = "") {
   file <- withr::local_tempfile(fileext = ".csv")
   utils::write.csv(data, file, row.names = FALSE)
   report$in_sequence(report$read_rows(list(
-    file = file, filter = filter, encoding = "UTF-8", recipe = "auto",
-    rating = "rating", stimulus = "stimulus", participant = "participant",
-    trial = trial
+    file = file, filter = filter, exclude = exclude, encoding = "UTF-8",
+    recipe = "auto", rating = "rating", stimulus = "stimulus",
+    participant = "participant", trial = "trial"
   )))
 }
 trials <- expand.grid(trial = 1:4, participant = 1:3)
 trials$stimulus <- letters[trials$trial]
 trials$rating <- 1:12
 
-test_that("a filter removes people, but a trial keeps its place", {
-  for (trial in c("trial", "")) {
-    rows <- filtered(trials, "participant > 1 & rating != 6", trial)
-    expect_equal(rows$rating, c(5, NA, 7:12))
-    expect_match(
-      report$exclusions_text(rows),
-      "1 participant, and 1 row of the others.*1 excluded rating counted"
-    )
-  }
+test_that("excluded people go, but an excluded trial keeps its place", {
+  # One trial timed out, and one repeats the stimulus before it.
+  trials$rt <- replace(rep(500, 12), c(6, 10), c(100, NA))
+  trials$rating[[10]] <- NA
+  trials$stimulus[[6]] <- trials$stimulus[[5]]
+  rows <- filtered(trials, exclude = "participant == 1 | rt < 200")
+  expect_equal(rows$rating, c(5, NA, 7:9, NA, 11:12))
+  expect_match(
+    report$exclusions_text(rows),
+    "^We excluded 1 participant, and 1 row of the others.*counted as missing"
+  )
+  expect_identical(
+    report$exclusions_text(filtered(trials)), "No data were excluded."
+  )
 })
 
 test_that("other screens and other scales hold no place", {
   both <- rbind(cbind(trials, scale = "x"), cbind(trials, scale = "y"))
   both <- both[order(both$participant, both$trial), ]
-  screens <- transform(both, trial = seq_along(trial))
-  screens$rating[screens$scale == "y"] <- NA
-  for (trial in c("trial", "")) {
-    expect_equal(filtered(both, "scale == 'x'", trial)$rating, 1:12)
-    expect_equal(filtered(screens, "scale == 'x'", trial)$rating, 1:12)
+  for (data in list(both, transform(both, trial = seq_along(trial)))) {
+    rows <- filtered(data, "scale == 'x'")
+    expect_equal(rows$rating, 1:12)
+    expect_match(report$exclusions_text(rows), "left out 12 rows.$")
+    rows <- filtered(data, "scale == 'x'", "rating == 2")
+    expect_equal(rows$rating, c(1, NA, 3:12))
   }
+})
+
+test_that("a filter may cut off people, but not trials", {
+  trials <- transform(trials, age = 16 + participant, rt = 100 * rating)
+  expect_error(filtered(trials, "age > 1 & rt > 200"), "cut-off on rt")
+  rows <- filtered(trials, "age >= 18")
+  expect_equal(rows$rating, 5:12)
+  expect_match(report$exclusions_text(rows), "left out 1 participant.$")
 })

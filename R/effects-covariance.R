@@ -1,16 +1,19 @@
 # A model can afford few of the covariances among slopes. So the covariance of
 # the effects is corrected by how the units' own slopes really scatter. What the
 # model does estimate is kept: the whole of a term with up to `most_correlated`
-# columns, and the mean variance of any other.
+# columns, and the mean variance of any other. Among several terms that is only
+# the least: if the design is unbalanced and their slopes covary, a model that
+# holds them apart finds too little variance in each.
 
 #' Correct the doubt about the fixed effects by the units' scatter
 #'
 #' @param fixed List from `fixed_uncertainty()`, on the latent scale.
 #' @param units List from `unit_scores()`.
 #' @param coding List from `new_coding()`.
-#' @return `fixed`, with the corrected `covariance`; the `scatters` that add to
-#'   the doubt about it; and for each term, `NULL` or the `shapes` that its test
-#'   uses. The last two are in the neutral columns.
+#' @return `fixed`, with the corrected `covariance`, and the `modelled` one
+#'   that the `wobbles` are of; the `scatters` that add to the doubt about it;
+#'   and for each term, `NULL` or the `shapes` that its test uses. The last two
+#'   are in the neutral columns.
 #' @noRd
 with_scatter <- function(fixed, units, coding) {
   frame <- neutral_frame(coding)
@@ -28,7 +31,14 @@ with_scatter <- function(fixed, units, coding) {
   if (length(sides) == 0) {
     return(fixed)
   }
-  fixed$covariance <- frame %*% corrected(model, sides, terms) %*% t(frame)
+  found <- with_excess(model, sides)
+  scalings <- term_scalings(model, found, terms)
+  carried <- function(x, by = diag(nrow(x))) {
+    frame %*% scalings$up %*% by %*% x %*% t(frame %*% scalings$up %*% by)
+  }
+  fixed$covariance <- carried(found, scalings$back)
+  fixed$modelled <- carried(model)
+  fixed$wobbles <- lapply(wobbles, carried)
   if (!is.null(fixed$with_spread)) {
     own <- seq_len(nrow(model))
     fixed$with_spread[own, own] <- fixed$covariance
@@ -123,9 +133,8 @@ is_crossed <- function(side) {
 #' The model's covariance, with what the sides' scatter adds to it
 #' @param model Matrix: the model's covariance.
 #' @param sides List of `unit_scatter()`s.
-#' @param terms List of each term's rows, the intercept first.
 #' @noRd
-corrected <- function(model, sides, terms) {
+with_excess <- function(model, sides) {
   slopes <- crosses <- list()
   noise <- model
   for (name in names(sides)) {
@@ -141,38 +150,61 @@ corrected <- function(model, sides, terms) {
   inverse <- solve(root)
   above <- Reduce(`+`, c(slopes, crosses), model - least)
   above <- pseudo_power(crossprod(inverse, above %*% inverse), 1)
-  found <- least + crossprod(root, above %*% root)
-  back <- diag(nrow(model))
+  least + crossprod(root, above %*% root)
+}
+
+#' Scalings of each term's columns
+#' @param found Matrix from `with_excess()`.
+#' @param terms List of each term's rows, the intercept first.
+#' @inheritParams with_excess
+#' @return List of matrices. One takes what was `found` in each term `back` to
+#'   the model's estimate, and the other takes that `up` where it is too low.
+#' @noRd
+term_scalings <- function(model, found, terms) {
+  back <- up <- diag(nrow(model))
   for (own in terms) {
     root <- pseudo_power(model[own, own], 0.5)
     ratio <- solve(root, t(solve(root, found[own, own])))
-    back[own, own] <- if (length(own) > most_correlated) {
-      diag(length(own)) / sqrt(mean(diag(ratio)))
-    } else {
-      root %*% pseudo_power(ratio, -0.5) %*% solve(root)
+    by <- function(x, power) root %*% pseudo_power(x, power) %*% solve(root)
+    same <- diag(length(own))
+    if (length(own) > most_correlated) {
+      back[own, own] <- same / sqrt(mean(diag(ratio)))
+      next
+    }
+    back[own, own] <- by(ratio, -0.5)
+    if (length(terms) > 2) {
+      up[own, own] <- by(same + pseudo_power(ratio - same, 1), 0.5)
     }
   }
-  back %*% found %*% t(back)
+  list(back = back, up = up)
 }
 
 #' What the units' scatter adds to the variance of a contrast's variance
 #' @param contrast Double vector over the neutral columns, the intercept first.
 #' @param fixed List from `fixed_effects()`.
+#' @param rise Number: its variance over the model's, if that is above 1.
 #' @noRd
-scatter_wobble <- function(contrast, fixed) {
+scatter_wobble <- function(contrast, fixed, rise) {
   if (is.null(fixed$scatters)) {
     return(0)
   }
   square <- tcrossprod(contrast)
   terms <- split(seq_along(contrast), fixed$term)
   shared <- lengths(terms) > most_correlated
-  for (own in terms[!shared]) square[own, own] <- 0
+  # Between small terms the scatter gives only correlations. So what a term's
+  # own scatter would add is taken out again, as far as it bears on the whole.
+  with_whole <- fixed$covariance %*% contrast
+  for (own in terms[!shared]) {
+    part <- solve(fixed$covariance[own, own], with_whole[own]) %*%
+      t(contrast[own])
+    square[own, own] <- square[own, own] - (part + t(part)) / 2
+  }
   sum(vapply(fixed$scatters, function(scatter) {
     product <- square %*% scatter$covariance
     # The model has counted the doubt about a variance that columns share.
     counted <- vapply(terms[shared], function(own) {
       sum(square[own, own] * scatter$expected[own, own])^2 / length(own)
     }, double(1))
-    scatter$size * max(sum(product * t(product)) - sum(counted), 0)
+    scatter$size * max(sum(product * t(product)) - rise^2 * sum(counted), 0)
   }, double(1)))
 }

@@ -7,7 +7,7 @@
 #'
 #' @param wobbles List of matrices, from `fixed_uncertainty()`.
 #' @param own Integer vector: the term's rows.
-#' @inheritParams corrected
+#' @inheritParams with_excess
 #' @return List: its `covariance` and `wobbles`, and whether most of it was
 #'   `measured` from some side's scatter.
 #' @noRd

@@ -107,9 +107,10 @@ check_experiment <- function(fit, call = caller_env()) {
 #' The intercept and the conditions' effects, on the neutral columns
 #'
 #' @param fit An `i3_mixed`.
-#' @return List: their `estimate`, `covariance` and `term`; the `wobbles` and
-#'   `scatters` of `with_scatter()`; the matrix that takes their `columns` to
-#'   those of `model.matrix()`; and the `users`' coefficients, as contrasts.
+#' @return List: their `estimate`, `covariance` and `term`; the `modelled`,
+#'   `wobbles` and `scatters` of `with_scatter()`; the matrix that takes their
+#'   `columns` to those of `model.matrix()`; and the `users`' coefficients, as
+#'   contrasts.
 #' @noRd
 fixed_effects <- function(fit) {
   coding <- fit$trials$codings$conditions
@@ -125,19 +126,27 @@ fixed_effects <- function(fit) {
     estimate = drop(inverse %*% estimate),
     covariance = carry(doubt$covariance), term = c(0, coding$term),
     wobbles = lapply(doubt$wobbles, carry), scatters = doubt$scatters,
-    columns = columns, users = users
+    modelled = carry(doubt$modelled %||% doubt$covariance), columns = columns,
+    users = users
   )
 }
 
 #' Satterthwaite's degrees of freedom for one combination of the fixed effects
+#'
+#' They are taken at no less than the model's variance. One that is a small
+#' difference of large parts would otherwise have next to none, and so a wider
+#' interval for being surer.
+#'
 #' @param contrast Double vector.
 #' @param fixed List from `fixed_effects()`.
 #' @noRd
 satterthwaite_df <- function(contrast, fixed) {
   along <- function(covariance) drop(contrast %*% covariance %*% contrast)
-  wobble <- sum(vapply(fixed$wobbles, along, double(1))^2) +
-    scatter_wobble(contrast, fixed)
-  max(2 * along(fixed$covariance)^2 / wobble, 1)
+  modelled <- along(fixed$modelled %||% fixed$covariance)
+  rise <- max(along(fixed$covariance) / modelled, 1)
+  wobble <- rise^2 * sum(vapply(fixed$wobbles, along, double(1))^2) +
+    scatter_wobble(contrast, fixed, rise)
+  max(2 * (rise * modelled)^2 / wobble, 1)
 }
 
 #' Estimates, t tests and intervals for combinations of the fixed effects

@@ -1,4 +1,4 @@
-# Do cell means and simple effects hold on real studies?
+# Do cell means and simple effects hold, on real studies and in hard designs?
 # JUDGR_REAL_DATA=<folder> Rscript bench/means.R [pattern] [share]
 source("bench/timing.R")
 library(judgr)
@@ -58,3 +58,41 @@ average("Means from other people and other stimuli", 100, function() {
     )
   )
 })
+
+# No effect on average, but that of `a` varies over people and stimuli, and only
+# where `b` is present. So the slopes of `a` and of `a:b` go together.
+varying_study <- function(data) {
+  normal <- function(unit, sd) stats::rnorm(max(unit), sd = sd)[unit]
+  slope <- normal(data$participant, 0.8) + normal(data$stimulus, 0.8)
+  data$rating <- normal(data$participant, 0.7) + normal(data$stimulus, 0.5) +
+    slope * (data$a - 0.5) * data$b + stats::rnorm(nrow(data))
+  data
+}
+designs <- list(
+  balanced = function(data) transform(data, a = k > 2, b = k %% 2 == 0),
+  "a quarter in each rare level" = function(data) {
+    transform(data, a = stats::runif(k) < 0.25, b = stats::runif(k) < 0.25)
+  },
+  "`b` in three stimuli" = function(data) {
+    transform(data, a = k > 2, b = k %% 2 == 0 & stimulus <= 3)
+  }
+)
+for (name in names(designs)) {
+  average(paste("2 by 2, with slopes that covary:", name), 400, function() {
+    grid <- expand.grid(k = 1:4, stimulus = 1:10, participant = 1:20)
+    data <- varying_study(designs[[name]](grid))
+    fit <- i3_mixed(data, conditions = ~ a * b, h = 0, family = "gaussian")
+    rows <- condition_contrasts(fit)[-2, ]
+    kinds <- c("main", "interaction", "calm", "varied")
+    peer <- suppressWarnings(lmerTest::lmer(
+      rating ~ a * b + (a * b || participant) + (a * b || stimulus),
+      transform(data, a = a - 0.5, b = b - 0.5),
+      control = lme4::lmerControl(calc.derivs = FALSE)
+    ))
+    c(
+      stats::setNames(rows$p.value < 0.05, kinds),
+      width = stats::setNames(rows$conf.high - rows$conf.low, kinds),
+      lmer = stats::coef(summary(peer))[c("a", "a:b"), 5] < 0.05
+    )
+  })
+}

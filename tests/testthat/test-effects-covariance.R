@@ -28,6 +28,7 @@ test_that("each contrast has the error of its own paired t test", {
     sqrt(drop(calm %*% vcov(fit) %*% calm)), paired_se(data, 2, 3),
     tolerance = 0.05
   )
+  expect_gt(min(condition_contrasts(fit)$df), 30)
   expect_match(report_text(fit)[["methods"]], "sandwich")
 
   data$level <- factor(data$level, c(4, 2, 6, 1, 3, 5))
@@ -52,6 +53,35 @@ test_that("so has a simple effect, and a cell's mean", {
   own <- tapply(data$rating, data[c("participant", "level")], mean)
   expect_equal(
     as.data.frame(means)$SE, unname(apply(own, 2, stats::sd)) / 10,
+    tolerance = 0.05
+  )
+})
+
+test_that("a calm simple effect has about the interval of its paired t test", {
+  for (seed in 1:3) {
+    data <- one_level_varies(seed, 4, people = 20)
+    data$a <- data$level %in% c(2, 4)
+    data$b <- data$level %in% 3:4
+    rows <- condition_contrasts(plain_mixed(data, conditions = ~ a * b, h = 0))
+    rows <- rows[rows$type == "simple", ]
+    paired <- c(paired_se(data, 1, 2), paired_se(data, 3, 4))
+    ratio <- (rows$conf.high - rows$estimate) / (stats::qt(0.975, 19) * paired)
+    expect_true(all(ratio > 0.9 & ratio < 1.3))
+  }
+})
+
+test_that("an unbalanced design's effects are as unsure as its people's", {
+  # Each person has one trial in the cell that varies, and nine in its opposite.
+  data <- one_level_varies(1, 4, stimuli = 9, people = 150)
+  trial <- seq_len(nrow(data)) %% 9
+  data <- data[trial < c(1, 3, 3, 9)[data$level], ]
+  data$a <- data$level %in% c(2, 4)
+  data$b <- data$level %in% 3:4
+  rows <- condition_contrasts(plain_mixed(data, conditions = ~ a * b, h = 0))
+  means <- tapply(data$rating, data[c("participant", "level")], mean)
+  own <- means %*% cbind(c(-1, 1, -1, 1) / 2, c(1, -1, -1, 1))
+  expect_equal(
+    rows$std.error[c(1, 3)] / apply(own, 2, stats::sd) * sqrt(150), c(1, 1),
     tolerance = 0.05
   )
 })

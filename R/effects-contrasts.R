@@ -106,16 +106,16 @@ interaction_contrast <- function(design, steps) {
 #' @inheritParams term_contrasts
 #' @noRd
 simple_contrasts <- function(fit, design, focal, steps, others) {
+  variable <- design$variables[[design$owner[[focal]]]]
+  by <- c(others, variable$name)
+  compared <- comparable_design(design, by)
   cells <- level_grid(design, others)
   cell <- rep(seq_len(nrow(cells)), each = nrow(steps))
   steps <- vctrs::vec_rep(steps, nrow(cells))
   given <- frame_at_levels(design, vctrs::vec_slice(cells, cell))
-  rows <- \(value) averaged_rows(design, replace(given, focal, list(value)))
-  variable <- design$variables[[design$owner[[focal]]]]
+  rows <- \(value) averaged_rows(compared, replace(given, focal, list(value)))
   slope <- anyNA(steps$from)
-  means <- if (!slope) {
-    marginal_means(fit, design, c(others, variable$name))$estimate
-  }
+  means <- if (!slope) marginal_means(fit, design, by)$estimate
   place <- (cell - 1L) * length(variable$weight)
   at <- lapply(vctrs::vec_chop(cells), unlist)
   tibble::tibble(

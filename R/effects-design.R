@@ -127,6 +127,50 @@ shown_variables <- function(design) {
   utils::head(names(sizes)[cumprod(sizes) <= 64], 4)
 }
 
+#' A design for comparing the cells of some variables
+#'
+#' It averages over only those levels of another condition at which all of the
+#' cells were run. That changes no contrast that a test is about, as a condition
+#' that interacts with the whole of `by` keeps its levels. There, and where no
+#' level has every cell, the model fills in what was not run.
+#'
+#' @param design List from `condition_design()`.
+#' @param by Character vector of its variables.
+#' @noRd
+comparable_design <- function(design, by) {
+  terms <- lapply(design$columns, \(columns) design$owner[columns])
+  tied <- unlist(Filter(\(term) all(by %in% term), terms))
+  sorts <- category_names(design)
+  cell <- vctrs::vec_group_id(trial_levels(design, intersect(by, sorts)))
+  open <- rep(TRUE, length(cell))
+  for (name in setdiff(sorts, c(by, tied))) {
+    variable <- design$variables[[name]]
+    whole <- vapply(seq_along(variable$weight), function(level) {
+      setequal(cell[open & variable$level == level], cell)
+    }, NA)
+    if (any(whole) && !all(whole)) {
+      kept <- whole[variable$level]
+      open <- open & kept
+      design$variables[[name]]$weight <- proportions(whole * variable$weight)
+      vctrs::vec_slice(design$frame[names(variable$columns)], !kept) <- NA
+    }
+  }
+  design
+}
+
+# The variables that sort trials into cells: factors, and two-valued numbers.
+category_names <- function(design) {
+  names(Filter(function(x) {
+    is.factor(x$columns[[1]]) || x$exact && length(x$weight) == 2
+  }, design$variables))
+}
+
+trial_levels <- function(design, by) {
+  vctrs::new_data_frame(
+    lapply(design$variables[by], `[[`, "level"), n = length(design$rating)
+  )
+}
+
 #' All combinations of some variables' levels, the last changing fastest
 #' @param design List from `condition_design()`.
 #' @param names Character vector of its variables.
@@ -154,7 +198,7 @@ frame_at_levels <- function(design, grid) {
 averaged_rows <- function(design, given) {
   n <- nrow(given)
   base <- vctrs::vec_rep(vctrs::new_data_frame(lapply(design$frame, \(x) {
-    if (is.factor(x)) x[1] else t(colMeans(x))
+    if (is.factor(x)) sort(unique(x))[1] else t(colMeans(x, na.rm = TRUE))
   }), n = 1L), n)
   base[names(given)] <- given
   open <- setdiff(names(Filter(is.factor, design$frame)), names(given))
@@ -163,7 +207,7 @@ averaged_rows <- function(design, given) {
   x <- matrix(0, n, length(design$coding$term))
   for (set in unique(sets)) {
     grid <- vctrs::vec_expand_grid(
-      !!!lapply(design$frame[set], \(x) in_order(levels(x)))
+      !!!lapply(design$frame[set], \(x) sort(unique(x)))
     )
     frame <- vctrs::vec_rep_each(base, nrow(grid))
     frame[set] <- vctrs::vec_rep(grid, n)

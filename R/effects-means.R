@@ -10,7 +10,9 @@
 #' [condition_tests()], means and contrasts give equal weight to the levels of
 #' any other factor, and to a number's values as often as they occur. So they do
 #' not depend on R's contrasts, as [condition_effects()] does. Where some cells
-#' were not run, the levels of the last variable are compared where all were.
+#' were not run, both use only those levels of another factor at which all the
+#' compared cells were. If that factor interacts with the effect, or has no such
+#' level, the model fills in the missing cells, as in the tests.
 #'
 #' A number with up to eight values is shown at each. One with more is shown at
 #' its 16th, 50th and 84th percentiles, and is otherwise held at its mean.
@@ -93,12 +95,6 @@ mean_table <- function(fit, design, by, level = 0.95) {
   tibble::tibble(cell = cell, marginal_means(fit, design, by, level), plain)
 }
 
-trial_levels <- function(design, by) {
-  vctrs::new_data_frame(
-    lapply(design$variables[by], `[[`, "level"), n = length(design$rating)
-  )
-}
-
 #' Mean ratings at each row of `level_grid()`
 #'
 #' They are averages of the cells that are shown. An interval is one for a shift
@@ -109,12 +105,11 @@ trial_levels <- function(design, by) {
 #' @inheritParams contrast_table
 #' @noRd
 marginal_means <- function(fit, design, by, level = 0.95) {
+  design <- comparable_design(design, by)
   over <- Filter(\(x) x$exact, design$variables[setdiff(design$shown, by)])
   grid <- level_grid(design, c(by, names(over)))
   weight <- Reduce(`*`, Map(\(x, at) x$weight[at], over, grid[names(over)]), 1)
   cell <- vctrs::vec_group_id(grid[by])
-  weight <- weight * is_comparable(design, grid, by)
-  weight <- weight / rowsum(weight, cell)[cell]
   average <- function(x) unname(rowsum(weight * x, cell))
   x <- averaged_rows(design, frame_at_levels(design, grid))
   means <- expected_means(fit, x)
@@ -129,17 +124,6 @@ marginal_means <- function(fit, design, by, level = 0.95) {
     conf.low = c(average(means$shifted(-shift))),
     conf.high = c(average(means$shifted(shift)))
   )
-}
-
-# Cells that were never run are left out of an average, and so are those that
-# they would be compared with, at other levels of the last of `by`. If that
-# leaves none, the model has to fill them in.
-is_comparable <- function(design, grid, by) {
-  exact <- names(Filter(\(x) x$exact, design$variables[names(grid)]))
-  run <- vctrs::vec_in(grid[exact], trial_levels(design, exact))
-  apart <- vctrs::vec_group_id(grid[names(grid) != by[[length(by)]]])
-  whole <- stats::ave(run, apart, FUN = all)
-  whole | !stats::ave(whole, vctrs::vec_group_id(grid[by]), FUN = any)
 }
 
 # Text and tables both round to about a hundredth of the ratings' spread.

@@ -18,7 +18,7 @@ plot_means <- function(fit, by = NULL) {
       ),
       stacked("ratings"), fill = "grey80"
     ) +
-    means_layers(means, roles$series) +
+    means_layers(means, roles$series, panels) +
     ggplot2::scale_x_continuous(
       roles$x, roles$places, labels = roles$labels,
       guide = ggplot2::guide_axis(angle = if (roles$crowded) 40)
@@ -34,12 +34,13 @@ plot_means <- function(fit, by = NULL) {
     ggplot2::theme(panel.grid.major.x = ggplot2::element_blank())
 }
 
-means_layers <- function(means, series) {
+means_layers <- function(means, series, panels) {
+  joined <- vctrs::vec_duplicate_detect(means[c("series", panels)])
   apart <- ggplot2::aes(colour = .data$series, shape = .data$series)
   list(
     ggplot2::geom_line(
       ggplot2::aes(colour = .data$series, linetype = .data$series),
-      linewidth = 0.4
+      means[joined, ], linewidth = 0.4
     ),
     ggplot2::geom_errorbar(
       ggplot2::aes(

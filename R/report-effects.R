@@ -78,7 +78,7 @@ nested_words <- function(coding, style) {
 #' @param decimals Whole number from `rating_decimals()`.
 #' @inheritParams report_effects
 #' @return `style`, with `mean(x)`, `size(rows)`, `test(rows)`, `level(name,
-#'   text, named)` and `cell(at)`.
+#'   text, named)`, `slope(rows, found)` and `cell(at)`.
 #' @noRd
 effect_words <- function(design, decimals, style) {
   italic <- style$italic
@@ -89,10 +89,14 @@ effect_words <- function(design, decimals, style) {
       return(paste(style$label(name), "=", style$label(text)))
     }
     quoted <- report_quoted(text, style)
+    # A level such as "yes" may be another variable's too.
+    others <- design$variables[names(design$variables) != name]
+    named <- named || any(text %in% unlist(lapply(others, value_text)))
     if (named) paste(style$label(name), quoted) else quoted
   }
   c(style, list(
     level = level, mean = function(x) format_fixed(x, decimals),
+    slope = function(rows, found) slope_words(rows, found, design, style),
     cell = function(at) {
       report_list(unlist(Map(function(name, k) {
         level(name, value_text(design$variables[[name]])[[k]], TRUE)
@@ -130,6 +134,7 @@ report_cells <- function(fit, design, words) {
     row <- means[which.max(sign * means$estimate), ]
     paste(words$mean(row$estimate), "for", words$cell(unlist(row$cell)))
   }
+  run <- trial_levels(design, intersect(design$shown, category_names(design)))
   gap <- abs(means$estimate - means$baseline)
   c(
     if (length(design$shown) > 1) {
@@ -139,10 +144,16 @@ report_cells <- function(fit, design, words) {
       sentence("Of the {empty + nrow(means)} combinations of conditions, {empty}
         had no ratings.")
     },
+    if (vctrs::vec_unique_count(run) < nrow(level_grid(design, names(run)))) {
+      sentence("An effect was taken at those levels of the other conditions
+        where all of its cells were run. If there were none, or its interaction
+        with them was in the model, the missing cells were estimated.")
+    },
     if (any(gap > 2 * means$std.error, na.rm = TRUE)) {
-      sentence("The estimated means compare conditions on the same stimuli,
-        participants and covariates, and differed from the raw means by up to
-        {words$mean(max(gap))}.")
+      sentence("The estimated means differed from the raw ones by up to
+        {words$mean(max(gap))}. They compare conditions on the same stimuli,
+        participants and covariates, and have no interaction or curve that the
+        model lacks.")
     },
     if (has_latent_scale(fit)) {
       sentence("Means ({words$italic('M')}) are in the points of the rating
@@ -188,11 +199,10 @@ main_effect_words <- function(fit, findings, term, words) {
 #' @inheritParams main_effect_words
 #' @noRd
 change_words <- function(rows, found, words) {
-  up <- rows$estimate > 0
   if (anyNA(rows$from)) {
-    way <- ifelse(found, ifelse(up, "rose", "fell"), "did not clearly change")
-    return(paste("ratings", way, "with each unit of", words$label(rows$effect)))
+    return(words$slope(rows, found))
   }
+  up <- rows$estimate > 0
   with_mean <- function(text, mean) {
     sprintf(
       "%s (%s = %s)", words$level(rows$effect[[1]], text), words$italic("M"),
@@ -207,6 +217,29 @@ change_words <- function(rows, found, words) {
       " were ", ifelse(up, "higher", "lower"), " for %s than for %s"
     ), "%s and %s did not clearly differ"),
     with_mean(rows$to, rows$mean_to), with_mean(rows$from, rows$mean_from)
+  )
+}
+
+# The same for a covariate. One part of a curve, such as x beside I(x^2), cannot
+# move by itself, so its sign does not say which way the ratings went.
+slope_words <- function(rows, found, design, style) {
+  column <- rows$effect[[1]]
+  name <- design$owner[[column]]
+  way <- function(up, down, unclear) {
+    ifelse(found, ifelse(rows$estimate > 0, up, down), unclear)
+  }
+  if (sum(design$owner == name) == 1) {
+    return(paste(
+      "ratings", way("rose", "fell", "did not clearly change"),
+      "with each unit of", style$label(column)
+    ))
+  }
+  paste0(
+    "the weight of ", style$label(column), " in the curve",
+    if (name %in% names(design$coding$origins)) {
+      paste(" around the mean of", style$label(name))
+    },
+    " was ", way("positive", "negative", "not clear")
   )
 }
 
@@ -296,7 +329,7 @@ shape_words <- function(estimate, clear, where) {
 # The trends of an orthogonal polynomial, or `NULL` for any other column.
 trend_words <- function(fit, design, column, words) {
   x <- design$frame[[column]]
-  if (!grepl("^(stats::)?poly[(]", column) || grepl("raw", column) ||
+  if (!grepl("^(stats::)?poly[(]", column) || grepl("raw = T", column) ||
     !ncol(x) %in% 2:3) {
     return(NULL)
   }

@@ -49,7 +49,9 @@ A mean is the rating to expect over new people and stimuli. Like the tests of
 \code{\link[=condition_tests]{condition_tests()}}, means and contrasts give equal weight to the levels of
 any other factor, and to a number's values as often as they occur. So they do
 not depend on R's contrasts, as \code{\link[=condition_effects]{condition_effects()}} does. Where some cells
-were not run, the levels of the last variable are compared where all were.
+were not run, both use only those levels of another factor at which all the
+compared cells were. If that factor interacts with the effect, or has no such
+level, the model fills in the missing cells, as in the tests.
 
 A number with up to eight values is shown at each. One with more is shown at
 its 16th, 50th and 84th percentiles, and is otherwise held at its mean.

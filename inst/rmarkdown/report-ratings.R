@@ -115,6 +115,8 @@ follow_up_table <- function(fit, rows) {
   rows$contrast <- contrast_text(rows)
   adjusted <- !is.na(rows$p.adjusted)
   rows$p.value[adjusted] <- rows$p.adjusted[adjusted]
+  long <- nrow(rows) > 70
+  if (long) rows <- rows[order(rows$p.value), ]
   apa_table(
     rows, follow_up_title(rows),
     c(
@@ -124,7 +126,7 @@ follow_up_table <- function(fit, rows) {
     c(size_note(fit, rows), if (any(adjusted)) {
       "For three or more levels, *p* is adjusted by Holm's method, and the
        interval is not."
-    }),
+    }, if (long) "The rows are in order of *p*."),
     max_rows = 70
   )
 }
@@ -184,7 +186,13 @@ variances_table <- function(fit) {
   apa_table(
     parts, "Standard Deviations of the Random Effects",
     c(Over = "grp", Effect = "var1", "sd"),
-    if (judgr::glance(fit)$family != "gaussian") "All are latent.",
+    c(
+      if (judgr::glance(fit)$family != "gaussian") "All are latent.",
+      if (any(!parts$var1 %in% c("intercept", NA))) {
+        "A slope is for one standard deviation of its variable. For two equally
+         common levels, that is half their difference."
+      }
+    ),
     max_rows = 100, decimals = judgr:::rating_decimals(fit)
   )
 }

@@ -91,17 +91,47 @@ test_that("intervals stay on the scale, and empty cells are left out", {
   expect_true(all(means$conf.low < means$estimate & means$conf.high < 4))
 })
 
-test_that("a mean leaves out the cells that were not run", {
+test_that("where cells were not run, a contrast is still that of its means", {
   data <- transform(likert, contact = (1 - aim) * (stimulus %% 2))
-  fit <- fit_to(data, ~ aim * verb + contact * verb)
-  cells <- condition_means(fit)
-  rows <- subset(condition_contrasts(fit), effect == "verb" & type == "simple")
-  expect_identical(rows$given, c("contact = 0", "contact = 1"))
+  for (coded in list(identity, factor)) {
+    data[c("aim", "contact")] <- lapply(data[c("aim", "contact")], coded)
+    fit <- fit_to(data, ~ aim * verb + contact * verb, family = "gaussian")
+    cells <- condition_means(fit)
+    rows <- condition_contrasts(fit)
+    simple <- subset(rows, term == "verb:contact" & type == "simple")
+    expect_identical(simple$given, c("contact = 0", "contact = 1"))
+    expect_setequal(
+      round(c(simple$mean_from, simple$mean_to), 6),
+      round(cells$estimate[cells$aim == 0], 6)
+    )
+    own <- rows[rows$type != "interaction", ]
+    expect_equal(own$mean_to - own$mean_from, own$estimate, tolerance = 1e-5)
+    expect_equal(
+      rows$statistic[rows$type != "simple"]^2, condition_tests(fit)$statistic
+    )
+  }
+  expect_match(results(fit), "2 had no ratings. An effect was taken at those")
+})
+
+test_that("groups that share few of a covariate's values meet at its mean", {
+  data <- transform(three_way(), old = participant > 10)
+  data$year <- c(rep_len(1:3, 10), rep_len(c(1, 4, 5), 10))[data$participant]
+  data$rating <- data$rating + data$year
+  fit <- fit_to(data, ~ old + year, family = "gaussian")
   expect_equal(
-    c(rows$mean_from[[2]], rows$mean_to[[2]]),
-    cells$estimate[cells$contact == 1]
+    condition_means(fit, "old")$estimate,
+    c(cbind(1, 0:1, mean(data$year)) %*% fixef(fit)), tolerance = 1e-5
   )
-  expect_match(results(fit), "Of the 8 combinations of conditions, 2 had no")
+})
+
+test_that("one part of a curve is not said to move the ratings", {
+  data <- transform(three_way(), drawn = stimulus %% 7)
+  data$rating <- data$rating - 0.2 * (data$drawn - 8)^2
+  said <- results(fit_to(data, ~ drawn + I(drawn^2), family = "gaussian"))
+  expect_no_match(said, "each unit")
+  expect_match(said, "in the curve around the mean of drawn was negative")
+  said <- results(fit_to(data, ~ poly(drawn, 2), family = "gaussian"))
+  expect_match(said, "quadratic trend was negative")
 })
 
 test_that("any formula has means, a figure and a text", {

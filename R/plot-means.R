@@ -18,7 +18,7 @@ plot_means <- function(fit, by = NULL) {
       ),
       stacked("ratings"), fill = "grey80"
     ) +
-    means_layers(means, roles$series, panels) +
+    means_layers(means, roles$series) +
     ggplot2::scale_x_continuous(
       roles$x, roles$places, labels = roles$labels,
       guide = ggplot2::guide_axis(angle = if (roles$crowded) 40)
@@ -34,13 +34,13 @@ plot_means <- function(fit, by = NULL) {
     ggplot2::theme(panel.grid.major.x = ggplot2::element_blank())
 }
 
-means_layers <- function(means, series, panels) {
-  joined <- vctrs::vec_duplicate_detect(means[c("series", panels)])
+means_layers <- function(means, series) {
   apart <- ggplot2::aes(colour = .data$series, shape = .data$series)
   list(
     ggplot2::geom_line(
       ggplot2::aes(colour = .data$series, linetype = .data$series),
-      means[joined, ], linewidth = 0.4
+      # A cell that is alone in its series needs two points to be a line.
+      vctrs::vec_rep_each(means, 2), linewidth = 0.4
     ),
     ggplot2::geom_errorbar(
       ggplot2::aes(

@@ -88,7 +88,6 @@ report_condition_terms <- function(fit, style) {
 #' @inheritParams report_conditions
 #' @noRd
 report_condition_tests <- function(fit, findings, style) {
-  italic <- style$italic
   # A term that was not clear is told by its size alone, if that is one number.
   told <- vctrs::vec_rbind(!!!Map(function(rows, found) {
     rows[found | nrow(rows) == 1, ]
@@ -107,16 +106,16 @@ report_condition_tests <- function(fit, findings, style) {
     },
     "Means are the model's expected ratings, over participants and stimuli.",
     if (!all(is.na(told$from))) {
-      sentence("The effect size {italic('d')} is {italic('b')} over the standard
-        deviation of all the random effects and error.")
+      sentence("The effect size {style$italic('d')} is {style$italic('b')} over
+        the standard deviation of all the random effects and error.")
     },
     if ("simple" %in% told$type) {
       "An interaction was followed by its simple effects."
     },
     if (!all(is.na(told$p.adjusted))) {
-      sentence("The {italic('p')} values of pairs among three or more levels
-        were adjusted by Holm's (1979) method. Nothing else was corrected for
-        the number of tests.")
+      sentence("The {style$italic('p')} values of pairs among three or more
+        levels were adjusted by Holm's (1979) method. Nothing else was corrected
+        for the number of tests.")
     } else if (several) {
       "No correction was made for the number of tests."
     }

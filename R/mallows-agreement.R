@@ -63,28 +63,40 @@ agreement_doubts <- function(task, label, words) {
   )
 }
 
-#' Is an estimated order that of a few people who gave it exactly?
+#' Who gave an estimated order exactly, if it seems to be theirs alone?
 #'
 #' The model takes people who match an order for its best judges, so a small
 #' pile of them settles it. People who really share an order have near misses
-#' around them. Those who hand back the list as it was shown have none.
-#' @inheritParams agreement_doubts
+#' around them, and the rest lean their way. Those who hand back the list as it
+#' was shown have neither.
+#'
+#' @param part A task, or one of its camps.
+#' @param answers List from `new_answers()`: the whole task's.
+#' @return Integer vector of people, or `NULL`.
 #' @noRd
+find_pile <- function(part, answers) {
+  n <- answers$n_items
+  swaps <- answer_distances(answers, part$median)[, 1]
+  at <- function(k) answers$pairs == choose(n, 2) & swaps == k
+  size <- sum(answers$count[at(0)])
+  by_luck <- lchoose(sum(answers$count), size) - (size - 1) * lfactorial(n)
+  if (size < 4 || size <= 3 * sum(answers$count[at(1)]) ||
+    size >= sum(part$witnesses$count) / 3 || by_luck > log(0.01)) {
+    return(NULL)
+  }
+  theirs <- aggregate_borda(slice_answers(answers, which(!at(0))))$position
+  opposed <- outer(theirs, theirs, ">") & outer(part$median, part$median, "<")
+  if (sum(opposed, na.rm = TRUE) > choose(n, 2) / 4) which(at(0))
+}
+
 pile_doubt <- function(task, label, words) {
   answers <- task$witnesses
-  whole <- answers$pairs == choose(answers$n_items, 2)
-  piled <- lapply(task$camps %||% list(task), function(part) {
-    swaps <- answer_distances(answers, part$median)[, 1]
-    at <- function(distance) sum(answers$count[whole & swaps == distance])
-    alone <- at(0) >= 8 && at(0) > 3 * at(1) && at(0) < sum(answers$count) / 4
-    alone & whole & swaps == 0
-  })
-  piled <- Reduce(`|`, piled)
-  if (any(piled)) {
+  piled <- unlist(lapply(task$camps %||% list(task), find_pile, answers))
+  if (length(piled) > 0) {
     doubt("pile", "{format_count(sum(answers$count[piled]))} {words$people} gave
       exactly an estimated order{in_task(label)}, and few others came close, so
       they may have decided it. If the items were shown in that order or its
       reverse, they may have skipped the task: fit again without them.
-      `doubts()` lists them.", answers$participants[piled])
+      `doubts()` lists them.", answers$participants[sort(piled)])
   }
 }

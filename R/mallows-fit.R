@@ -38,9 +38,10 @@
 #'
 #' @section Orderings that were left as shown:
 #' People who match an order exactly count as its best judges, so a few who hand
-#' back the list untouched can decide it. A fit warns if eight or more gave an
-#' estimated order, are under a quarter of all, and are over three times as many
-#' as came within one swap. They may also be experts, so they are kept.
+#' back the list untouched can decide it. A fit warns if four or more, but under
+#' a third, gave an estimated order, few came within one swap of it, and the
+#' others' mean positions reverse over a quarter of its pairs. They may also be
+#' experts, so they are kept.
 #'
 #' @section Camps:
 #' With `camps` above 1, each person belongs to one of several orders: see

@@ -87,7 +87,8 @@ test_that("a few people who left the list as it was shown are named", {
   withr::local_seed(1)
   crowd <- mallows_simulate(letters[1:8], 100, 0.1)[1:3]
   untouched <- data.frame(
-    participant = rep(101:112, each = 8), item = letters[c(2, 1, 4, 3, 8:5)],
+    participant = rep(101:112, each = 8),
+    item = letters[c(6, 1, 4, 8, 3, 7, 5, 2)],
     position = 1:8
   )
   expect_warning(
@@ -99,6 +100,8 @@ test_that("a few people who left the list as it was shown are named", {
     found$participants[found$kind == "pile"], list(as.character(101:112))
   )
   expect_match(report_text(fit)[["results"]], "left the items as they were")
+  few <- rbind(crowd[crowd$participant <= 20, ], untouched[1:48, ])
+  expect_warning(quick_fit(few), "6 witnesses", class = "judgr_warning_pile")
   # Able crowds have many exact orderings too, but with near misses.
   for (theta in c(0.6, 1.2, 4)) {
     able <- quick_fit(mallows_simulate(6, 100, theta, lambda = 2))

@@ -23,7 +23,7 @@ read_rows <- function(params, file = params$file, filter = params$filter,
   check_no_threshold(filter, rows, params)
   exclude <- if (identical(file, params$file)) params$exclude
   own <- rows_where(filter, rows, TRUE)
-  kept <- own & !rows_where(exclude, rows, FALSE)
+  kept <- replace(own, own, !rows_where(exclude, rows[own, ], FALSE))
   if (!any(kept)) {
     stop("`filter` and `exclude` must leave some rows.", call. = FALSE)
   }
@@ -32,7 +32,7 @@ read_rows <- function(params, file = params$file, filter = params$filter,
     !is.null(params$rating) && !is.null(given(params$items))
   if (ncol(who) == 0 && wide) who <- data.frame(seq_along(kept))
   places <- held_places(rows[own, ], kept[own], params)
-  structure(rows[kept, ], places = places, dropped = c(
+  structure(rows[kept, ], places = places, numbers = which(kept), dropped = c(
     if (!all(own)) {
       sprintf(
         "We took only the rows with `` %s ``, and so left out %s.", filter,
@@ -53,11 +53,36 @@ read_rows <- function(params, file = params$file, filter = params$filter,
 
 # Which rows a parameter's rule is true of, or `otherwise` if it is empty.
 rows_where <- function(rule, rows, otherwise) {
-  found <- if (is.null(given(rule))) otherwise else eval(str2lang(rule), rows)
-  if (!is.logical(found)) {
-    stop("This must be true or false of each row: ", rule, call. = FALSE)
+  if (is.null(given(rule))) {
+    return(rep(otherwise, nrow(rows)))
+  }
+  signs <- lapply(stats::setNames(nm = inequalities), compare_as_numbers)
+  found <- eval(str2lang(rule), rows, list2env(signs))
+  if (!is.logical(found) || all(is.na(found))) {
+    stop("This is neither true nor false of the rows: ", rule, call. = FALSE)
   }
   rep_len(found %in% TRUE, nrow(rows))
+}
+
+inequalities <- c("<", ">", "<=", ">=")
+
+# R would compare a column that has any text as text, where "1500" < "200".
+compare_as_numbers <- function(sign) {
+  as_numbers <- function(x, other) {
+    if (!is.character(x) || !is.numeric(other)) {
+      return(x)
+    }
+    numbers <- suppressWarnings(as.double(x))
+    text <- x[is.na(numbers) & !is.na(x)]
+    if (length(text) > 0) {
+      stop(
+        "A rule compares a number with the text \"", text[[1]], "\". If that ",
+        "stands for no value, add it to the parameter `na`.", call. = FALSE
+      )
+    }
+    numbers
+  }
+  function(x, y) get(sign, baseenv())(as_numbers(x, y), as_numbers(y, x))
 }
 
 # The people that went whole, and then any rows of the others.
@@ -83,7 +108,7 @@ rating_series <- function(rows, params) {
 # of row. To delete those would change which trial came before which.
 check_no_threshold <- function(filter, rows, params) {
   compared <- function(code) {
-    if (rlang::is_call(code, c("<", ">", "<=", ">="))) {
+    if (rlang::is_call(code, inequalities)) {
       all.vars(code)
     } else if (is.call(code)) {
       unlist(lapply(code[-1], compared))
@@ -142,6 +167,10 @@ from_wide <- function(rows, convert, participant, ..., na = NULL) {
   others <- rows[
     match(long$participant, who), setdiff(names(rows), names(long))
   ]
+  # People with no label keep the numbers of their rows in the file.
+  if (is.null(given(participant))) {
+    long$participant <- attr(rows, "numbers")[match(long$participant, who)]
+  }
   structure(cbind(long, others), dropped = attr(rows, "dropped"))
 }
 

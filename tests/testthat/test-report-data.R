@@ -53,3 +53,25 @@ test_that("a filter may cut off people, but not trials", {
   expect_equal(rows$rating, 5:12)
   expect_match(report$exclusions_text(rows), "left out 1 participant.$")
 })
+
+test_that("a rule is about the task's rows, and about numbers", {
+  trials <- transform(trials, task = trial > 1, rt = c("none", 90, 1500, 900))
+  expect_error(filtered(trials, exclude = "rt < 200"), "the text \"none\"")
+  rows <- filtered(trials, "task", "rt < 200")
+  expect_equal(which(is.na(rows$rating)), c(1, 4, 7))
+  rows <- filtered(trials, "task", "rating == min(rating)")
+  expect_equal(which(is.na(rows$rating)), 1)
+  expect_error(filtered(trials, exclude = "rating > NA"), "neither true")
+})
+
+test_that("people in a wide file keep their row numbers", {
+  file <- withr::local_tempfile(fileext = ".csv")
+  utils::write.csv(data.frame(a = 1:3, b = 4:6), file, row.names = FALSE)
+  rows <- report$read_rows(list(
+    file = file, exclude = "a == 1", encoding = "UTF-8", recipe = "auto"
+  ))
+  long <- quietly(
+    report$from_wide(rows, ratings_from_wide, "", items = "a:b", order = "a:b")
+  )
+  expect_equal(long$participant[long$stimulus == "a"], 2:3)
+})

@@ -124,10 +124,7 @@ update.judgr_ratings <- function(object, ...) {
   arguments <- c(
     list(data = rlang::quo(object$data)), object$columns, object$settings
   )
-  # Rows that were taken as unordered are in order only if the user says so.
-  if (is.null(object$columns$trial) && !"trial" %in% names(object$call)) {
-    arguments$trial <- NULL
-  }
+  check_order_known(object, changes)
   formulas <- intersect(names(arguments), c("conditions", "carryover"))
   arguments[formulas] <- lapply(
     arguments[formulas], rlang::new_quosure, rlang::caller_env()
@@ -140,4 +137,17 @@ update.judgr_ratings <- function(object, ...) {
   })
   fit$call <- rlang::call_modify(object$call, !!!written)
   fit
+}
+
+# Rows that were taken as unordered are in order only if the user says so.
+check_order_known <- function(fit, changes, call = caller_env()) {
+  unordered <- is.null(fit$columns$trial) && all(fit$settings$h == 0)
+  lagged <- any(rlang::eval_tidy(changes[["h"]]) != 0, na.rm = TRUE)
+  if (unordered && lagged && !"trial" %in% names(changes)) {
+    abort_judgr("column", c(
+      "Lags need the order of the trials, which this fit did not have.",
+      i = "Name its column in {.arg trial}, or add {.code trial = NULL} if the
+           rows are in that order."
+    ), call = call)
+  }
 }

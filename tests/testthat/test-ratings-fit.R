@@ -75,5 +75,6 @@ test_that("update() does not take unordered rows for the order of trials", {
   fit <- plain_mixed(data, h = 0)
   expect_identical(logLik(update(fit, h = 0)), logLik(fit))
   expect_error(update(fit, h = 1), "trial", class = "judgr_error_column")
+  expect_error(update(update(fit, trial = NULL), h = 1), "order of the trials")
   expect_identical(glance(update(fit, h = 1, trial = NULL))$h, 1L)
 })

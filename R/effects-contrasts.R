@@ -18,8 +18,8 @@ condition_contrasts <- function(fit, level = 0.95) {
 #' @param design List from `condition_design()`.
 #' @param term Whole number.
 #' @inheritParams contrast_table
-#' @return A tibble, with the levels that each is `at` as a list of named
-#'   integer vectors. A spline or polynomial has no rows of its own.
+#' @return A tibble, with the levels that each is `at` as a list, named by
+#'   variable. A spline or polynomial has no rows of its own.
 #' @noRd
 term_contrasts <- function(fit, design, term, level = 0.95) {
   columns <- design$columns[[term]]
@@ -117,7 +117,7 @@ simple_contrasts <- function(fit, design, focal, steps, others) {
   slope <- anyNA(steps$from)
   means <- if (!slope) marginal_means(fit, design, by)$estimate
   place <- (cell - 1L) * length(variable$weight)
-  at <- lapply(vctrs::vec_chop(cells), unlist)
+  at <- lapply(vctrs::vec_chop(cells), \(x) c(as.list(x), compared$only))
   tibble::tibble(
     type = if (length(others) > 0) "simple" else "main",
     effect = if (slope) focal else variable$name,
@@ -139,11 +139,12 @@ value_text <- function(variable) {
   label_text(round(values, 1 - floor(log10(min(diff(values))))))
 }
 
-# Named levels as "a = x, b = y", or `NA` for none.
+# Named levels as "a = x, b = y or z", or `NA` for none.
 given_text <- function(at, design) {
   if (length(at) == 0) {
     return(NA_character_)
   }
   texts <- lapply(design$variables[names(at)], value_text)
-  toString(paste(names(at), "=", Map(`[[`, texts, at)))
+  levels <- Map(\(text, k) paste(text[k], collapse = " or "), texts, at)
+  toString(paste(names(at), "=", levels))
 }

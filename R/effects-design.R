@@ -136,6 +136,7 @@ shown_variables <- function(design) {
 #'
 #' @param design List from `condition_design()`.
 #' @param by Character vector of its variables.
+#' @return `design`, with the levels that it has `only`, by variable.
 #' @noRd
 comparable_design <- function(design, by) {
   terms <- lapply(design$columns, \(columns) design$owner[columns])
@@ -143,6 +144,7 @@ comparable_design <- function(design, by) {
   sorts <- category_names(design)
   cell <- vctrs::vec_group_id(trial_levels(design, intersect(by, sorts)))
   open <- rep(TRUE, length(cell))
+  design$only <- list()
   for (name in setdiff(sorts, c(by, tied))) {
     variable <- design$variables[[name]]
     whole <- vapply(seq_along(variable$weight), function(level) {
@@ -151,6 +153,7 @@ comparable_design <- function(design, by) {
     if (any(whole) && !all(whole)) {
       kept <- whole[variable$level]
       open <- open & kept
+      design$only[[name]] <- which(whole)
       design$variables[[name]]$weight <- proportions(whole * variable$weight)
       vctrs::vec_slice(design$frame[names(variable$columns)], !kept) <- NA
     }

@@ -11,11 +11,13 @@
 #' any other factor, and to a number's values as often as they occur. So they do
 #' not depend on R's contrasts, as [condition_effects()] does. Where some cells
 #' were not run, both use only those levels of another factor at which all the
-#' compared cells were. If that factor interacts with the effect, or has no such
-#' level, the model fills in the missing cells, as in the tests.
+#' compared cells were, and `given` names those. If no level has them all, or
+#' the formula has that factor's interaction with the whole term, the model
+#' fills in the missing cells, as in the tests.
 #'
 #' A number with up to eight values is shown at each. One with more is shown at
-#' its 16th, 50th and 84th percentiles, and is otherwise held at its mean.
+#' its 16th, 50th and 84th percentiles, and is otherwise held at its mean. A
+#' cell with no ratings near a percentile is left out.
 #'
 #' Contrasts are on the latent scale of the fit's `family`, so that the ends of
 #' the rating scale cannot make an interaction. Unless that is `"gaussian"`, a
@@ -41,7 +43,7 @@
 #'     `"interaction"` (a difference of differences), or a `"simple"` effect.
 #'   * `effect`: the variable that changes, `from` one level `to` another, or by
 #'     one unit if those are `NA`. Every two levels have a row.
-#'   * `given`: for a simple effect, where the term's other variables are.
+#'   * `given`: the levels of any other variables that the row is for.
 #'   * `mean_from` and `mean_to`: the mean ratings at those two levels.
 #'   * `estimate` and the other columns of [condition_effects()].
 #'   * `p.adjusted`: for a factor with more than two levels, corrected over its
@@ -91,7 +93,10 @@ mean_table <- function(fit, design, by, level = 0.95) {
     n = lengths(ratings), baseline = vapply(ratings, mean, 1),
     sd = vapply(ratings, stats::sd, 1)
   )
-  if (!all(vapply(design$variables[by], `[[`, NA, "exact"))) plain[, ] <- NA
+  # A percentile has no ratings of its own, but it may have none near it.
+  if (!all(vapply(design$variables[by], `[[`, NA, "exact"))) {
+    plain[plain$n > 0, ] <- NA
+  }
   tibble::tibble(cell = cell, marginal_means(fit, design, by, level), plain)
 }
 

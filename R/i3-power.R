@@ -109,7 +109,8 @@ plan_from_pilot <- function(pilot, effect, call) {
         "Each row is a coefficient of condition_effects(). With an interaction
          and R's default contrasts, that is a simple effect, where the other
          variables are at their first level or at zero. A main effect has more
-         power: to plan for it, fit the pilot with sum contrasts."
+         power: to plan for it, fit the pilot with sum contrasts, and give half
+         the difference between two levels as the `effect`."
       },
       if (!is.null(pilot$groups)) {
         sentence("The study keeps the pilot's number of each of

@@ -99,7 +99,8 @@ effect_words <- function(design, decimals, style) {
     slope = function(rows, found) slope_words(rows, found, design, style),
     cell = function(at) {
       report_list(unlist(Map(function(name, k) {
-        level(name, value_text(design$variables[[name]])[[k]], TRUE)
+        texts <- value_text(design$variables[[name]])[k]
+        paste(level(name, texts, TRUE), collapse = " or ")
       }, names(at), at)))
     },
     size = function(rows) {
@@ -134,7 +135,6 @@ report_cells <- function(fit, design, words) {
     row <- means[which.max(sign * means$estimate), ]
     paste(words$mean(row$estimate), "for", words$cell(unlist(row$cell)))
   }
-  run <- trial_levels(design, intersect(design$shown, category_names(design)))
   gap <- abs(means$estimate - means$baseline)
   c(
     if (length(design$shown) > 1) {
@@ -142,12 +142,8 @@ report_cells <- function(fit, design, words) {
     },
     if (empty > 0) {
       sentence("Of the {empty + nrow(means)} combinations of conditions, {empty}
-        had no ratings.")
-    },
-    if (vctrs::vec_unique_count(run) < nrow(level_grid(design, names(run)))) {
-      sentence("An effect was taken at those levels of the other conditions
-        where all of its cells were run. If there were none, or its interaction
-        with them was in the model, the missing cells were estimated.")
+        had no ratings. Any average over those rests on the model's estimates
+        for them.")
     },
     if (any(gap > 2 * means$std.error, na.rm = TRUE)) {
       sentence("The estimated means differed from the raw ones by up to
@@ -187,6 +183,12 @@ main_effect_words <- function(fit, findings, term, words) {
       )
     },
     ".",
+    if (any(lengths(rows$at) > 0)) {
+      paste0(
+        " It was measured for ", words$cell(rows$at[[1]]),
+        ", where all its levels were run."
+      )
+    },
     if (nrow(rows) == 0) trend_words(fit, design, column, words),
     if (curve || nrow(rows) > 1) level_mean_words(fit, design, name, words),
     if (found && nrow(rows) > 1) pair_words(rows, words)

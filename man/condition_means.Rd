@@ -30,7 +30,7 @@ ratings: the variables; the \code{estimate}, its \code{std.error} and \code{df},
 \code{"interaction"} (a difference of differences), or a \code{"simple"} effect.
 \item \code{effect}: the variable that changes, \code{from} one level \code{to} another, or by
 one unit if those are \code{NA}. Every two levels have a row.
-\item \code{given}: for a simple effect, where the term's other variables are.
+\item \code{given}: the levels of any other variables that the row is for.
 \item \code{mean_from} and \code{mean_to}: the mean ratings at those two levels.
 \item \code{estimate} and the other columns of \code{\link[=condition_effects]{condition_effects()}}.
 \item \code{p.adjusted}: for a factor with more than two levels, corrected over its
@@ -50,11 +50,13 @@ A mean is the rating to expect over new people and stimuli. Like the tests of
 any other factor, and to a number's values as often as they occur. So they do
 not depend on R's contrasts, as \code{\link[=condition_effects]{condition_effects()}} does. Where some cells
 were not run, both use only those levels of another factor at which all the
-compared cells were. If that factor interacts with the effect, or has no such
-level, the model fills in the missing cells, as in the tests.
+compared cells were, and \code{given} names those. If no level has them all, or
+the formula has that factor's interaction with the whole term, the model
+fills in the missing cells, as in the tests.
 
 A number with up to eight values is shown at each. One with more is shown at
-its 16th, 50th and 84th percentiles, and is otherwise held at its mean.
+its 16th, 50th and 84th percentiles, and is otherwise held at its mean. A
+cell with no ratings near a percentile is left out.
 
 Contrasts are on the latent scale of the fit's \code{family}, so that the ends of
 the rating scale cannot make an interaction. Unless that is \code{"gaussian"}, a

@@ -35,7 +35,7 @@ contrast_text <- function(rows) {
 # The columns that give the sizes of some contrasts.
 size_columns <- function(rows) {
   c(
-    Contrast = "contrast", if ("simple" %in% rows$type) c(Given = "given"),
+    Contrast = "contrast", if (!all(is.na(rows$given))) c(Given = "given"),
     if (!all(is.na(rows$from))) c("*M*~1~" = "mean_to", "*M*~2~" = "mean_from"),
     "*b*" = "estimate", "conf.low", "conf.high"
   )

@@ -99,7 +99,7 @@ test_that("where cells were not run, a contrast is still that of its means", {
     cells <- condition_means(fit)
     rows <- condition_contrasts(fit)
     simple <- subset(rows, term == "verb:contact" & type == "simple")
-    expect_identical(simple$given, c("contact = 0", "contact = 1"))
+    expect_identical(simple$given, paste0("contact = ", 0:1, ", aim = 0"))
     expect_setequal(
       round(c(simple$mean_from, simple$mean_to), 6),
       round(cells$estimate[cells$aim == 0], 6)
@@ -110,7 +110,7 @@ test_that("where cells were not run, a contrast is still that of its means", {
       rows$statistic[rows$type != "simple"]^2, condition_tests(fit)$statistic
     )
   }
-  expect_match(results(fit), "2 had no ratings. An effect was taken at those")
+  expect_match(results(fit), "2 had no ratings.*measured for contact = 0, wh")
 })
 
 test_that("groups that share few of a covariate's values meet at its mean", {
@@ -122,6 +122,15 @@ test_that("groups that share few of a covariate's values meet at its mean", {
     condition_means(fit, "old")$estimate,
     c(cbind(1, 0:1, mean(data$year)) %*% fixef(fit)), tolerance = 1e-5
   )
+})
+
+test_that("no group is shown at an age that it does not have", {
+  data <- transform(three_way(), old = participant > 10)
+  data$age <- data$participant + 20 + 40 * data$old
+  fit <- fit_to(data, ~ old * age, family = "gaussian")
+  means <- condition_means(fit)
+  expect_identical(means$old, means$age > 50)
+  expect_match(results(fit), "Of the 6 combinations of conditions, 3 had no")
 })
 
 test_that("one part of a curve is not said to move the ratings", {

@@ -68,7 +68,10 @@ test_that("people with no group are counted, and a bad column is refused", {
 test_that("gender is found in real preferences for sports", {
   withr::local_seed(1)
   sports <- read.csv(real_data("rankings", "sports.csv"))
-  expect_lt(compared(sports, group = "gender")$p.value[[1]], 0.01)
+  expect_warning(
+    found <- compared(sports, group = "gender"), class = "judgr_warning_pile"
+  )
+  expect_lt(found$p.value[[1]], 0.01)
 })
 
 test_that("shifts are the differences between the groups' mean positions", {

@@ -8,7 +8,7 @@ knitr::opts_chunk$set(
   comment = "", fig.width = 6, fig.height = 3.2, dpi = 200, fig.cap = ""
 )
 
-for (part in c("data", "apa", "ratings")) {
+for (part in c("data", "rules", "apa", "ratings")) {
   source(local = environment(), system.file(
     "rmarkdown", paste0("report-", part, ".R"), package = "judgr"
   ))

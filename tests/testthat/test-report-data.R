@@ -1,17 +1,17 @@
 skip_if_not_installed("knitr")
 
 report <- new.env()
-for (part in c("report-data.R", "report-apa.R")) {
+for (part in c("report-data.R", "report-rules.R", "report-apa.R")) {
   source(system.file("rmarkdown", part, package = "judgr"), report)
 }
 
-filtered <- function(data, filter = "", exclude = "") {
+filtered <- function(data, filter = "", exclude = "", rating = "rating") {
   file <- withr::local_tempfile(fileext = ".csv")
   utils::write.csv(data, file, row.names = FALSE)
   report$in_sequence(report$read_rows(list(
     file = file, filter = filter, exclude = exclude, encoding = "UTF-8",
-    recipe = "auto", rating = "rating", stimulus = "stimulus",
-    participant = "participant", trial = "trial"
+    recipe = "auto", rating = rating, stimulus = "stimulus",
+    participant = "participant", trial = "trial", chosen = "chosen"
   )))
 }
 trials <- expand.grid(trial = 1:4, participant = 1:3)
@@ -32,6 +32,12 @@ test_that("excluded people go, but an excluded trial keeps its place", {
   expect_identical(
     report$exclusions_text(filtered(trials)), "No data were excluded."
   )
+})
+
+test_that("so does an excluded pair", {
+  pairs <- data.frame(participant = 1, trial = 1:3, chosen = c("a", "b", "a"))
+  rows <- filtered(pairs, exclude = "trial == 2", rating = NULL)
+  expect_identical(rows$chosen, c("a", NA, "a"))
 })
 
 test_that("other screens and other scales hold no place", {

@@ -3,8 +3,6 @@
 source("bench/timing.R")
 library(judgr)
 
-normal <- function(unit, sd) stats::rnorm(max(unit), sd = sd)[unit]
-
 # Seven points, with a quarter of the ratings at the top.
 on_scale <- function(data, family) {
   if (family == "ordinal") {

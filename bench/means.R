@@ -62,7 +62,6 @@ average("Means from other people and other stimuli", 100, function() {
 # No effect on average, but that of `a` varies over people and stimuli, and only
 # where `b` is present. So the slopes of `a` and of `a:b` go together.
 varying_study <- function(data) {
-  normal <- function(unit, sd) stats::rnorm(max(unit), sd = sd)[unit]
   slope <- normal(data$participant, 0.8) + normal(data$stimulus, 0.8)
   data$rating <- normal(data$participant, 0.7) + normal(data$stimulus, 0.5) +
     slope * (data$a - 0.5) * data$b + stats::rnorm(nrow(data))

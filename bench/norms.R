@@ -105,7 +105,6 @@ crossed <- function(stimuli, people, rate) {
   data$rating <- rate(data$stimulus, data$participant)
   data
 }
-normal <- function(unit, sd = 1) stats::rnorm(max(unit), sd = sd)[unit]
 lists <- function(means, links) {
   truth <- c(stats::rnorm(60, rep(means, each = 30), 0.5), mean(means))
   data <- crossed(30, 20, function(stimulus, person) 0)

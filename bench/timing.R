@@ -66,6 +66,9 @@ average <- function(title, times, study) {
   invisible(colMeans(runs))
 }
 
+# A normal effect for each unit, repeated on its rows.
+normal <- function(unit, sd = 1) stats::rnorm(max(unit), sd = sd)[unit]
+
 # Each person's random walk, with steps of this standard deviation.
 random_walk <- function(data, step) {
   stats::ave(
